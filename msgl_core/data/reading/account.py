@@ -1,6 +1,5 @@
 """The account of a reading: everything that was guessed, merged, imputed or left out."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -18,30 +17,24 @@ UNSURE = {"unknown", "unlabeled", "unlabelled", "tbd", "missing", "na", "null", 
 MISSING_CODES = (-999, -9999)
 
 
-def reports(
-    columns: list[Column], label: Label | None, ignored: dict[int, Omission]
-) -> tuple[ColumnReport, ...]:
-    def report(column: Column) -> ColumnReport:
-        place, is_label = (column.index, column.name), label and column is label.column
-        if column.index in ignored:
-            return ColumnReport(*place, "ignored", ignored[column.index].value)
-        if column.is_ticked:
-            return ColumnReport(*place, "categories", f"{listed(column.categories.names)} or blank")
-        if column.is_numeric and (column.is_amount or not is_label):
-            span = f"{column.known.min():g} to {column.known.max():g}" if column.known.size else ""
-            missing = len(column.table) - len(column.known)
-            return ColumnReport(*place, "label" if is_label else "number", span, missing)
-        found, role = column.categories, "label" if is_label else "categories"
-        return ColumnReport(*place, role, listed(found.names, 6), int((found.codes < 0).sum()))
-
-    return tuple(map(report, columns))
+def report(column: Column, is_label: bool, ignored: Omission | None = None) -> ColumnReport:
+    if ignored:
+        return ColumnReport(column.index, column.name, "ignored", ignored.value)
+    missing = 0 if column.is_ticked else int(column.absent.sum())
+    if column.is_ticked:
+        role, detail = "categories", f"{listed(column.categories.names)} or blank"
+    elif column.is_numeric and (not is_label or column.is_amount):
+        role, known = "number", column.known
+        detail = f"{known.min():g} to {known.max():g}" if known.size else ""
+    else:
+        role, detail = "categories", listed(column.categories.names, 6)
+    return ColumnReport(column.index, column.name, "label" if is_label else role, detail, missing)
 
 
 def of_rows(whole: Table, aside: dict[int, str]) -> Iterator[str]:
     for reason in dict.fromkeys(aside.values()):
         numbers = [number for number in aside if aside[number] == reason]
-        first = whole.frame(np.flatnonzero(whole.row_numbers == numbers[0])).iloc[0]
-        text = quoted(" ".join(filter(None, first)))
+        text = quoted(" ".join(filter(None, whole.frame(whole.rows_numbered(numbers[:1])).iloc[0])))
         sentence = f"No case, and left out ({reason}): row {listed(numbers)}, {text}."
         yield sentence if reason == Omission.REQUEST else Advice(sentence, "keep_row")
 
@@ -51,12 +44,9 @@ def of_columns(
 ) -> Iterator[str]:
     if label:
         yield from _of_label(label)
-    by_reason = defaultdict(list)
-    for report in reports:
-        if report.role == "ignored":
-            by_reason[report.detail].append(report.name)
-    for reason, names in by_reason.items():
-        yield f"Left out ({reason}): {listed(names)}."
+    ignored = [report for report in reports if report.role == "ignored"]
+    for reason in dict.fromkeys(report.detail for report in ignored):
+        yield f"Left out ({reason}): {listed([r.name for r in ignored if r.detail == reason])}."
     if ticked := [column.name for column in used if column.is_ticked]:
         yield f'A blank is taken for "no" in {listed(ticked)}.'
     if lists := [column.name for column in used if column.choices]:

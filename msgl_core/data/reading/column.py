@@ -202,9 +202,12 @@ class Column:
         same = [codes.get(name, codes.get(spelling_key(name), -1)) for name in found.names]
         return np.array([*same, -1])[found.codes]
 
+    def text(self, row: int) -> str:
+        return str(spelled(self.cells[row : row + 1])[0])
+
     def cell(self, row: int) -> str:
         """A cell and its place, to start a message with."""
-        text = quoted(spelled(self.cells[row : row + 1])[0].as_py())
+        text = quoted(self.text(row))
         return f"Row {self.table.row_numbers[row]}, column {quoted(self.name)} holds {text}"
 
     def check_numbers(self) -> None:

@@ -11,7 +11,7 @@ from msgl_core.data.dataset import Dataset
 from msgl_core.data.encoding import Encoding
 from msgl_core.data.reading import account, limits, names
 from msgl_core.data.reading.column import Column, columns_of
-from msgl_core.data.reading.label import Label, check_label, propose_label
+from msgl_core.data.reading.label import Label, propose_label, target_of
 from msgl_core.data.reading.result import Reading
 from msgl_core.data.reading.roles import Omission, give_aways, reason_to_ignore
 from msgl_core.data.reading.rows import NOTE, TOTAL, notes_and_totals
@@ -41,21 +41,16 @@ def interpret(whole: Table, name: str, options: Options) -> Reading:
         label = replace(label, column=columns[label.column.index])
     table = columns[0].table
     check_short_rows(used)
-    classes: tuple[str, ...] = ()
-    labels, about = np.full(len(table), HIDDEN), f"Your file {name}."
-    if label:
-        column, numeric = label.column, label.column.is_amount
-        check_label(column, numeric)
-        labels = column.numbers.values if numeric else column.categories.codes
-        classes = () if numeric else column.categories.names
-        about = f"Your file {name}, with {quoted(column.name)} as the label."
+    target, unlabelled = label.column if label else None, (np.full(len(table), HIDDEN), ())
+    labels, classes = target_of(target, target.is_amount) if target else unlabelled
+    about = f"Your file {name}" + (f", with {quoted(target.name)} as the label." if target else ".")
     arrays = {key: values for c in used for key, values in c.features(c).items()}
     encoding = Encoding.of(arrays)
     limits.check_shape(len(table), len(encoding.groups), margin=0)
     features = encoding(arrays) if used else np.empty((len(table), 0))
     texts, groups = (encoding.feature_names, classes, about), encoding.groups
     dataset = Dataset(Path(name).stem, features, labels, *texts, groups=groups)
-    reports = account.reports(columns, label, ignored)
+    reports = tuple(account.report(c, c is target, ignored.get(c.index)) for c in columns)
     notes = *account.of_rows(whole, aside), *account.of_columns(used, label, reports)
     returned = [n for n, reason in aside.items() if reason not in (NOTE, TOTAL)]
     return Reading(
@@ -66,7 +61,7 @@ def interpret(whole: Table, name: str, options: Options) -> Reading:
         notes=(*whole.notes, *notes),
         decimal=columns[0].mark or ".",
         aside=aside,
-        idle_rows=whole.take(np.flatnonzero(np.isin(whole.row_numbers, returned))),
+        idle_rows=whole.take(whole.rows_numbered(sorted(returned))),
         used=tuple(used),
         encoding=encoding,
     )
@@ -74,9 +69,7 @@ def interpret(whole: Table, name: str, options: Options) -> Reading:
 
 def cases_of(whole: Table, options: Options) -> tuple[list[Column], dict[int, str]]:
     """The columns without the rows that are no cases, and why not, by row number."""
-    if strange := {*options.keep_row, *options.ignore_row}.difference(whole.row_numbers.tolist()):
-        first, last = whole.row_numbers[[0, -1]]
-        raise InputError(f"Row {min(strange)} is not one of the table's, {first} to {last}.")
+    whole.rows_numbered(options.keep_row)  # refuses a row that is not there
     aside = dict.fromkeys(options.ignore_row, Omission.REQUEST.value)
     columns = _without(whole, aside, options)
     if _is_typed(whole, options) and (found := notes_and_totals(columns)):
@@ -93,7 +86,7 @@ def _is_typed(table: Table, options: Options) -> bool:
 
 
 def _without(whole: Table, aside: dict[int, str], options: Options) -> list[Column]:
-    table = whole.without(np.flatnonzero(np.isin(whole.row_numbers, [*aside])))
+    table = whole.without(whole.rows_numbered(aside))
     if not len(table):
         raise InputError("The file has no rows of data.")
     return columns_of(table, options)

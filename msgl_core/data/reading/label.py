@@ -174,9 +174,13 @@ def _is_grouped(column: Column) -> bool:
     return bool((np.diff(levels) != 0).mean() < (1 - shares @ shares) / 4)
 
 
-def check_label(column: Column, numeric: bool) -> None:
-    """Refuses a label that cannot be learned, and says why."""
-    distinct, found, options = column.distinct, column.categories, ["label"]
+def target_of(column: Column, numeric: bool) -> tuple[Array, tuple[str, ...]]:
+    """The labels and the names of any classes. One that cannot be learned is refused."""
+    distinct, options = column.distinct, ["label"]
+    if numeric and column.is_numeric and distinct > 1:
+        column.check_numbers()
+        return column.numbers.values, ()
+    found = column.categories
     if distinct == 0:
         fault, options = "has no labels. Give some, or look for clusters", ["task", "label"]
     elif distinct == 1:
@@ -184,16 +188,14 @@ def check_label(column: Column, numeric: bool) -> None:
         if lost := [*found.merged.get(found.names[0], ()), *found.blanks]:
             fault += f", or read it as text if {listed(lost)} is one"
             options = ["as_text", "label"]
-    elif numeric and not column.is_numeric:
+    elif numeric:
         fault = f"holds words, such as {quoted(found.names[-1])}. Predict classes"
         options = ["task", "label"]
-    elif numeric:
-        return column.check_numbers()
     elif distinct > limits.CLASSES:
         fault = f"has {distinct:,} different values, and the limit is {limits.CLASSES} classes"
-    elif not (column.may_be_classes or column.as_text or column.options.task):
-        fault = f"has {distinct:,} different values in {len(column.table):,} rows: too many classes"
+    elif column.may_be_classes or column.as_text or column.options.task:
+        return found.codes, found.names
     else:
-        return None
+        fault = f"has {distinct:,} different values in {len(column.table):,} rows: too many classes"
     sentence = f"The label column {quoted(column.name)} {fault}. Or choose another label."
     raise InputError(Advice(sentence, *options))

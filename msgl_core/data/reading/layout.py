@@ -6,7 +6,8 @@ from statistics import median_high
 
 import numpy as np
 
-from msgl_core.data.reading.names import is_familiar, is_label
+from msgl_core.arrays import Array
+from msgl_core.data.reading.names import is_label
 from msgl_core.data.reading.spellings import (
     COMMENT,
     PLAIN_NUMBER,
@@ -21,7 +22,7 @@ from msgl_core.messages import listed
 SAMPLE_ROWS = 200
 Row = list[str]
 ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "t", "time"}
-ORANGE_ROLES = {"", "class", "meta", "ignore", "weight", "m", "i", "w"}
+ORANGE_ROLES = {"class", "meta", "ignore", "weight", "m", "i", "w"}
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,8 @@ def find_layout(rows: list[Row], header: bool | None, skip: int | None) -> Layou
     if header and named is None:
         named = next((i for i in used if i >= start), used[-1])
         start = named + 1
-    if header is False and named is not None:
-        start = named
-        named = None
+    elif header is False and named is not None:
+        named, start = None, named
     headings = [] if named is None else _headings(rows, named, start)
     above = [" ".join(filter(None, rows[i])) for i in used if i < start and i not in headings]
     left_out = Advice(f"Above the data, and left out: {listed(above, 3)}.", "skip", "transpose")
@@ -85,7 +85,7 @@ def transposed_from(rows: list[Row], asked: bool | None, skip: int | None) -> in
     numbers = [i for i in wide[1:] if not any(map(is_word, rows[i][1:]))]
     for i in range(wide[0], len(rows)) if 2 * len(numbers) >= len(firsts) else ():
         cells = [cell for cell in rows[i][1:] if not is_missing(cell)]
-        classes = is_label(rows[i][0]) or (i > numbers[0] and all(map(is_word, cells)))
+        classes = any(map(is_label, rows[i][:1])) or (i > numbers[0] and all(map(is_word, cells)))
         if classes and 1 < len({*cells}) <= len(cells) / 2:
             return None if any(map(is_label, rows[wide[0]][1:])) else wide[0]
     return None
@@ -93,14 +93,10 @@ def transposed_from(rows: list[Row], asked: bool | None, skip: int | None) -> in
 
 def _orange_layout(rows: list[Row]) -> Layout | None:
     """Orange writes a row of types and a row of roles under the names."""
-    if len(rows) < 4 or len(rows[1]) < 2 or not ORANGE_TYPES & {*rows[1]}:
-        return None
-    names, types, roles = rows[:3]
-    if not all(kind in ORANGE_TYPES or " " in kind or not kind for kind in types):
-        return None
-    if not {word for role in roles for word in role.split() if "=" not in word} <= ORANGE_ROLES:
-        return None
-    if types in rows[3:] or not (any(roles) or ORANGE_TYPES.issuperset(types)):
+    names, types, roles = [*rows, [], []][:3]
+    known = [kind in ORANGE_TYPES for kind in types if kind]
+    flags = {word for role in roles for word in role.split() if "=" not in word}
+    if not (any(known) and flags <= ORANGE_ROLES and (flags or all(known))) or types in rows[3:]:
         return None
     label = next((j for j, role in enumerate(roles[: len(names)]) if "class" in role.split()), None)
     note = "Rows 2 and 3 give the columns' types and roles, and are left out."
@@ -135,12 +131,13 @@ class _Body:
         rows = rows[max(comments - 1, 0) :]  # the last may be the header
         if all(map(is_word, filter(None, rows[0]))) and any(map(is_number, rows[-1])):
             rows = [rows[0], *(row for row in rows if row != rows[0])]  # a header can come again
+        self.rows = rows
         later = rows[min(len(rows) // 2, max(len(rows) - 2, 1)) :] or rows
         self.filled = median_high(map(filled, later))
         self.length = median_high(map(len, later))
         self.width = max(len(row) for row in later)
         watched = {*range(min(self.width, 30)), *range(max(self.width - 10, 0), self.width)}
-        self.numeric: dict[int, list[str]] = {}
+        self.numeric: list[int] = []
         self.words: dict[int, Counter[str]] = {}
         for j in watched:
             cells = [row[j] for row in later[:30] if j < len(row) and not is_missing(row[j])]
@@ -148,7 +145,7 @@ class _Body:
             seen = Counter(row[j] for row in (rows if words else ()) if j < len(row) and row[j])
             mixed = len(set(cells)) < 6 and any(seen[word] > 1 for word in words)
             if cells and 2 * len(words) <= len(cells) and not mixed:
-                self.numeric[j] = cells
+                self.numeric.append(j)
             else:
                 self.words[j] = seen
 
@@ -169,8 +166,8 @@ class _Body:
         if 2 * words > len(over_numbers):
             return True
         if over_numbers:  # names can be numbers: years, wavelengths or pandas' 0, 1, 2
-            fresh = (cell for j, cell in enumerate(row) if not self._recurs(j, cell))
-            return any(map(is_familiar, filter(None, fresh))) or self._is_axis(row)
+            fresh = {cell.lower() for j, cell in enumerate(row) if not self._recurs(j, cell)}
+            return bool(fresh & {"id", "name"}) or any(map(is_label, fresh)) or self._is_axis(row)
         repeating = [j for j, seen in self.words.items() if seen.total() > len(seen)]
         new = [not self._recurs(j, row[j]) for j in repeating if j < len(row) and row[j]]
         return 2 * sum(new) > len(new) or not new
@@ -183,24 +180,23 @@ class _Body:
 
     def _is_axis(self, row: Row) -> bool:
         """Numbers in order: many and evenly spaced, or unlike those below them."""
-        axis = {j: x for j, cell in enumerate(row) if (x := _plain_number(cell)) is not None}
-        steps = np.diff([*axis.values()])
+        places = [j for j, cell in enumerate(row) if PLAIN_NUMBER.fullmatch(cell)]
+        axis = _numbers(row)
+        steps = np.diff(axis)
         if len(axis) < 3 or self.shares_a_value_with(row) or abs(np.sign(steps).sum()) < len(steps):
             return False
-        even = np.ptp(steps) < 0.1 * abs(steps[0])
-        if even and (
-            len(axis) >= 8 or not any(map(str.isdecimal, self.numeric.get(min(axis), "")))
-        ):
-            return len(axis) >= 8 or all(row[j].isdecimal() for j in axis)
-        far = []
-        for j in axis.keys() & self.numeric.keys():
-            below = [x for x in map(_plain_number, self.numeric[j]) if x is not None]
-            far.append(len(below) >= 5 and abs(axis[j] - np.median(below)) > np.ptp(below) > 0)
-        return len(far) >= 3 and all(far)
+        below = [
+            _numbers([r[j] for r in self.rows if j < len(r) and r != row]) for j in places[:30]
+        ]
+        over_fractions = (axis % 1 == 0).all() and (below[0] % 1 != 0).any()
+        if np.ptp(steps) < 0.1 * abs(steps[0]) and (len(axis) >= 8 or over_fractions):
+            return True
+        pairs = zip(axis, below, strict=False)
+        return all(len(x) >= 5 and abs(top - np.median(x)) > np.ptp(x) > 0 for top, x in pairs)
 
 
-def _plain_number(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if PLAIN_NUMBER.fullmatch(cell) else None
+def _numbers(cells: Row) -> Array:
+    return np.array([c.replace(",", ".") for c in cells if PLAIN_NUMBER.fullmatch(c)], float)
 
 
 def _search(rows: list[Row], used: list[int], body: _Body) -> tuple[int | None, int]:
@@ -208,25 +204,21 @@ def _search(rows: list[Row], used: list[int], body: _Body) -> tuple[int | None, 
     candidates: list[int] = []
     start = used[0]
     for i in used:
-        row, full = rows[i], filled(rows[i]) >= body.filled
-        if candidates and filled(rows[candidates[-1]]) >= body.filled and not body.numeric:
-            break
-        wide = 2 * filled(row) > body.filled
-        if candidates and i == start and set(row) <= {"", "-"}:
-            start = i + 1  # the units of columns that have none
-        elif not candidates and body.is_titled_by(row):
-            start = i + 1  # a title
-        elif body.is_headed_by(row) and not (candidates and body.shares_a_value_with(row)):
+        row, widest = rows[i], filled(rows[candidates[-1]]) if candidates else 0
+        wide, adjoins = 2 * filled(row) > body.filled, i > 0 and any(rows[i - 1])
+        if candidates:  # units, or better names
             over_numbers = any(is_word(row[j]) for j in body.numeric if j < len(row))
-            widest = filled(rows[candidates[-1]]) if candidates else 0
-            better = wide and filled(row) > widest
-            if over_numbers or better:  # else data whose numbers are all missing
-                if wide:  # a blank row parts a title from the names, but not names from units
-                    candidates = [*candidates, i] if i and any(rows[i - 1]) else [i]
-                start = i + 1
-            elif full:
-                break
-        elif full:
+            unlike = body.is_headed_by(row) and not body.shares_a_value_with(row)
+            names = unlike and (over_numbers or (wide and filled(row) > widest))
+            aside = i == start and set(row) <= {"", "-"}
+        else:
+            aside = body.is_titled_by(row)
+            names = not aside and body.is_headed_by(row) and (wide or bool(body.numeric))
+        if names and wide:  # a blank row parts a title from the names, but not names from units
+            candidates = [*candidates, i] if adjoins else [i]
+        if names or aside:
+            start = i + 1
+        elif filled(row) >= body.filled:
             break
 
     def merit(i: int) -> tuple[bool, int]:

@@ -27,28 +27,18 @@ def check_bytes(size: int) -> None:
 
 def check_unpacked(size: int) -> None:
     if size > UNPACKED_BYTES:
-        raise InputError(
-            f"The file unpacks to {size // MEGABYTE:,} MB, and the limit is "
-            f"{UNPACKED_BYTES // MEGABYTE} MB. {SMALLER}"
-        )
+        found, most = size // MEGABYTE, UNPACKED_BYTES // MEGABYTE
+        raise InputError(f"The file unpacks to {found:,} MB, past the limit of {most}. {SMALLER}")
 
 
 def check_shape(rows: int, columns: int, margin: int = MARGIN) -> None:
-    if rows > ROWS + margin:
-        raise InputError(
-            f"The table has more than {ROWS:,} rows, which is the limit. Split it into parts, "
-            "each with the labelled rows or a sample of them."
-        )
-    if columns > FEATURES + margin:
-        raise InputError(
-            f"The table has more than {FEATURES:,} features, which is the limit. "
-            "Leave out columns, or reduce them first with PCA."
-        )
-    if rows * columns > CELLS:
-        raise InputError(
-            f"{rows:,} rows by {columns:,} columns is more than the limit of {CELLS:,} cells. "
-            + SMALLER
-        )
+    for count, most, noun, fix in (
+        (rows - margin, ROWS, "rows", "Split it into parts, each with labelled rows."),
+        (columns - margin, FEATURES, "features", "Leave out columns, or reduce them with PCA."),
+        (rows * columns, CELLS, "cells", SMALLER),
+    ):
+        if count > most:
+            raise InputError(f"The table has more than {most:,} {noun}, which is the limit. {fix}")
 
 
 def check_sheet(rows: int, columns: int) -> None:

@@ -36,8 +36,3 @@ def is_label(name: str) -> bool:
 
 def hints_at_label(name: str) -> bool:
     return LABEL_HINT.search(words(name)) is not None
-
-
-def is_familiar(name: str) -> bool:
-    """Whether this is surely the name of a column, and no value in one."""
-    return name.lower() in {"id", "name", "class", "label", "target", "species", "diagnosis"}

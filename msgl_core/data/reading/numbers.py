@@ -66,8 +66,8 @@ def decimal_mark(table: Table) -> str | None:
     heads = [cells[:50] for cells in table.columns[:200] if cells.type == pa.string()]
     if not heads:
         return None
-    sample = pc.utf8_trim_whitespace(pa.chunked_array([_whole(head) for head in heads]))
-    point, comma = (np.asarray(_matches(sample, PATTERNS[mark])) for mark in ".,")
+    sample = pc.utf8_trim_whitespace(pa.chunked_array(heads))
+    point, comma = (_matches(sample, PATTERNS[mark]) for mark in ".,")
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
     return "." if points > 10 * commas else "," if commas > 10 * points else None
 
@@ -76,18 +76,17 @@ def parse_numbers(
     cells: Cells, mark: str | None, missing: Collection[str], forced: bool = False
 ) -> ParsedNumbers:
     """`mark` is the table's decimal mark. Unless `forced`, a column's own evidence overrules it."""
-    values = _plain(cells, mark)
-    if values is None:
+    if (values := _plain(cells, mark)) is None:
         values = _plain(pc.if_else(pc.is_in(cells, USUAL_GAPS), None, cells), mark)
     if values is not None:
         doubtful = None if mark else _thousands_point(cells, values)
         return ParsedNumbers(values, np.flatnonzero(np.isinf(values)), doubtful, mark != ",")
-    encoded = pc.dictionary_encode(_whole(cells), null_encoding="encode")
+    encoded = pa.chunked_array([cells]).combine_chunks().dictionary_encode(null_encoding="encode")
     text, where = pc.utf8_trim_whitespace(encoded.dictionary), np.asarray(encoded.indices)
     absent = pc.is_in(pc.utf8_lower(text), pa.array([*missing, None], pa.string()))
     text, doubtful, note = pc.if_else(absent, None, text), None, ""
     values = _plain(text, mark)
-    if values is None and not _matches(text, "[0-9０-９]").true_count:
+    if values is None and not _matches(text, "[0-9０-９]").any():
         values = np.full(len(text), np.nan)
     if values is None:
         values, doubts = _formatted(pc.replace_substring_regex(text, LIMIT, ""), mark, forced)
@@ -100,9 +99,8 @@ def parse_numbers(
 def units(text: Cells) -> list[str]:
     """The different units after the numbers, if most cells have one."""
     found = pc.struct_field(pc.extract_regex(text, UNIT), "unit").drop_null()
-    if 2 * len(found) <= len(text) - text.null_count:
-        return []
-    return list(pc.utf8_lower(found).unique().to_pylist())
+    most = 2 * len(found) > len(text) - text.null_count
+    return pc.utf8_lower(found).unique().to_pylist() if most else []
 
 
 def _durations(text: pa.Array, numbers: Array) -> tuple[Array, str] | None:
@@ -119,11 +117,11 @@ def _durations(text: pa.Array, numbers: Array) -> tuple[Array, str] | None:
 
 def _limits(text: pa.Array, values: Array) -> tuple[Array, str]:
     """A value below a limit of detection is taken at half the limit, as laboratories do."""
-    limited = np.asarray(_matches(text, LIMIT)) & np.isfinite(values)
+    limited = _matches(text, LIMIT) & np.isfinite(values)
     plain = values[~limited & np.isfinite(values)]
     if not limited.any() or (len(plain) <= SCALE_STEPS and (plain == plain.round()).all()):
         return np.where(limited, np.nan, values), ""
-    values = np.where(np.asarray(_matches(text, "^[<≤]")) & (values > 0), values / 2, values)
+    values = np.where(_matches(text, "^[<≤]") & (values > 0), values / 2, values)
     row = int(limited.argmax())
     return values, f"{text[row].as_py()!r} is beyond a limit, and is taken as {values[row]:g}"
 
@@ -133,24 +131,18 @@ def _thousands_point(cells: Cells, values: Array) -> int | None:
     if cells.type != pa.string() or not (values >= 100).any() or (values >= 1000).any():
         return None
     dotted = np.asarray(pc.fill_null(pc.match_substring(cells, "."), False))
-    grouped = np.asarray(_matches(cells, r"^[1-9]\d?\.\d{3}$")) if dotted.any() else dotted
-    return int(dotted.argmax()) if dotted.any() and (grouped == dotted).all() else None
+    grouped = _matches(cells.filter(dotted), r"^[1-9]\d?\.\d{3}$")
+    return int(dotted.argmax()) if grouped.size and grouped.all() else None
 
 
-def _whole(cells: Cells) -> pa.Array:
-    if isinstance(cells, pa.ChunkedArray):
-        return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
-    return cells
-
-
-def _matches(text: Cells, pattern: str) -> Cells:
-    return pc.fill_null(pc.match_substring_regex(text, pattern), False)
+def _matches(text: Cells, pattern: str) -> Array:
+    return np.asarray(pc.fill_null(pc.match_substring_regex(text, pattern), False))
 
 
 def _plain(cells: Cells, mark: str | None) -> Array | None:
     """The fast way, if every cell is a number with no decoration."""
     if mark == "," and cells.type == pa.string():
-        cells = _whole(cells)
+        cells = pa.chunked_array([cells]).combine_chunks()
         valid, offsets, data = cells.buffers()
         swapped = pa.py_buffer(data.to_pybytes().translate(SWAP_MARKS))  # so "1.200" will fail
         cells = pa.StringArray.from_buffers(len(cells), offsets, swapped, valid, -1, cells.offset)
@@ -167,7 +159,7 @@ def _formatted(text: pa.Array, mark: str | None, forced: bool) -> tuple[Array, A
     text = pc.utf8_normalize(text, "NFKC")
     if len(units(text)) == 1:
         text = pc.coalesce(pc.struct_field(pc.extract_regex(text, UNIT), "number"), text)
-    percent = np.asarray(_matches(text, "%$"))
+    percent = _matches(text, "%$")
     for pattern, replacement in REWRITES:
         text = pc.replace_substring_regex(text, pattern, replacement)
     readings = {}
@@ -184,7 +176,7 @@ def _formatted(text: pa.Array, mark: str | None, forced: bool) -> tuple[Array, A
     values = readings[chosen or "."]
     values = np.where(np.isnan(values), readings[OTHER_MARK[chosen or "."]], values)
     unsettled = len(evidence) == 2 or chosen is None
-    return _on_one_scale(values, percent), either & unsettled & np.asarray(_matches(text, ","))
+    return _on_one_scale(values, percent), either & unsettled & _matches(text, ",")
 
 
 def _on_one_scale(values: Array, percent: Array) -> Array:

@@ -63,13 +63,7 @@ class Reading:
 
     @property
     def blank_labels(self) -> int:
-        labels = self.dataset.labels
-        return int(np.sum(np.isnan(labels) if self.task == NUMBERS else labels < 0))
-
-    @property
-    def missing_cells(self) -> int:
-        """In the feature columns."""
-        return sum(column.missing for column in self.columns if column.role != "label")
+        return int(np.sum(~self.dataset.target.labelled))
 
     def summary(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
@@ -87,7 +81,7 @@ class Reading:
             "blank_labels": self.blank_labels,
             "rows_left_out": self.aside,
             "ignored_indexes": self.ignored_indexes,
-            "missing_cells": self.missing_cells,
+            "missing_cells": sum(c.missing for c in self.columns if c.role != "label"),
             "columns": [vars(column) for column in self.columns],
             "notes": list(self.notes),
         }

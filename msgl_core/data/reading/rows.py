@@ -1,13 +1,12 @@
 """Rows that are no cases: notes under the table, and totals, which arithmetic shows."""
 
 from collections.abc import Iterator
-from functools import cache
 
 import numpy as np
 
 from msgl_core.arrays import Array
 from msgl_core.data.reading.column import Column
-from msgl_core.data.reading.spellings import is_number, is_word
+from msgl_core.data.reading.spellings import is_word
 from msgl_core.data.reading.table import rows_with, spelled
 
 NOTE, TOTAL = "a note", "a total"
@@ -22,8 +21,9 @@ def notes_and_totals(columns: list[Column]) -> dict[int, str]:
     sheet = _Sheet([*columns[:-1][:MOST_COLUMNS], columns[-1]])
     end = sheet.start_of_notes()
     totals = [*sheet.subtotals(end)]
-    totals += sheet.last_statistics(np.delete(np.arange(end), totals), totals)
-    if sheet.heads(cases := np.delete(np.arange(end), totals)):
+    totals += sheet.last_statistics(np.delete(np.arange(end), totals), max(totals, default=0))
+    cases = np.delete(np.arange(end), totals)
+    if len(cases) > FEWEST_PARTS and sheet.adds_up(cases[0], cases[1:]):
         totals.append(int(cases[0]))
     return dict.fromkeys(totals, TOTAL) | dict.fromkeys(range(end, len(sheet.table)), NOTE)
 
@@ -33,38 +33,27 @@ class _Sheet:
         self.table, self.columns = columns[0].table, columns
         self.numeric = [c for c in columns if c.known.size > c.numbers.words.size]
         self.values = np.reshape([c.numbers.values for c in self.numeric], (-1, len(self.table))).T
-        self._cells = cache(self._filled_cells)
         gaps = np.flatnonzero(np.diff(self.table.row_numbers) > 1) + 1
         near_foot = 0 < len(gaps) <= 3 and gaps[0] >= max(len(self.table) - FOOT_ROWS, 2)
         self.foot = int(gaps[0]) if near_foot else len(self.table)
         """The first of the last rows that a blank row sets apart."""
 
     def start_of_notes(self) -> int:
-        """Notes hold no measurement, and are set apart, or are prose where the table has none."""
+        """Of the last rows that measure nothing, the first with two signs of being a note."""
         end = len(self.table)
         for row in range(end - 1, max(end - FOOT_ROWS, 0), -1):
             cells = self._cells(row)
-            loose = row >= self.foot or self.table.row_numbers[row] in self.table.short
-            if not cells:
-                break
-            column, text = next(iter(cells.items()))
-            figures = column in self.numeric or column.is_date
-            misplaced = any(c in self.numeric and is_word(cells[c]) for c in cells)
-            alone, wide = len(cells) == 1 and is_word(text), len(self.columns) > 2
+            column, text = next(iter(cells.items()), (self.columns[0], ""))
             above = spelled(column.cells[: min(row, 1000)]).to_pylist()
             prose = len(text.split()) > max(len(cell.split()) for cell in above)
-            measured = np.isfinite(self.values[row]).any() and not (prose and figures and loose)
-            if measured or (text in above and not misplaced):
+            apart, short = row >= self.foot, self.table.row_numbers[row] in self.table.short
+            alone = len(cells) == 1 and is_word(text) and text not in above
+            misplaced = self._has_word_among_numbers(row) or (alone and column.is_date)
+            cut_sentence = prose and (apart or short) and (column in self.numeric or column.is_date)
+            if not (cut_sentence or ((alone or misplaced) and np.isnan(self.values[row]).all())):
                 break
-            if row >= self.foot:
-                is_note = misplaced or (alone and (wide or prose))
-            else:
-                is_note = (alone and figures and wide) or (
-                    prose and (misplaced or (alone and wide))
-                )
-            if not is_note:
-                break
-            end = row
+            if sum([prose, apart, misplaced, alone and (short or len(self.columns) > 2)]) >= 2:
+                end = row
         return end
 
     def subtotals(self, end: int) -> Iterator[int]:
@@ -73,59 +62,45 @@ class _Sheet:
         while (values := np.nan_to_num(self.values[start:end][:GROUP_ROWS], posinf=0)).size:
             near = (abs(np.cumsum(values, axis=0) - 2 * values) <= ROUNDING) & (values != 0)
             rows = start + np.flatnonzero(2 * near.sum(1) >= np.count_nonzero(values, 1).clip(1))
-            row = next(
-                (row for row in rows.tolist() if self._adds_up(row, np.arange(start, row))), None
-            )
+            row = next((int(row) for row in rows if self.adds_up(row, np.arange(start, row))), None)
             if row is None:
                 return
             yield row
             start = row + 1
 
-    def last_statistics(self, rows: Array, totals: list[int]) -> list[int]:
+    def last_statistics(self, rows: Array, last_total: int) -> list[int]:
         """The last rows, if each gives statistics of the others and one cannot be a case."""
-        known = np.isfinite(values := self.values[rows])
-        every_sum, every_count = values.sum(0, where=known), known.sum(0)
         for count in range(min(STATISTIC_ROWS, len(rows) - 2), 0, -1):
-            above, last, own = (
-                rows[:-count],
-                rows[-count:],
-                np.where(known[-count:], values[-count:], 0),
-            )
-            sums, counts = every_sum - own.sum(0), every_count - known[-count:].sum(0)
-            summed, averaged = (abs(own - x) <= ROUNDING for x in (sums, sums / counts.clip(1)))
-            likely = (summed & (own != 0)).any(1) | (averaged | (own == counts) | (own == 0)).all(1)
-            sure = (self._adds_up(r, above) or self._averages(r, above) for r in last[likely])
-            closed = max(totals, default=0) > above[-1] or any(sure)
-            if closed and all(self._is_statistic(row, above) for row in last):
-                return last.tolist()
+            above, last = rows[:-count], rows[-count:]
+            opens = self.adds_up(last[0], above) or self._is_named(last[0])
+            if opens and all(self.adds_up(r, above) or self._describes(r, above) for r in last):
+                sure = [self.adds_up(row, above) or self._averages(row, above) for row in last]
+                odd = self._is_marked(last[0]) or self._has_blank(last[0])
+                if sure[0] or (odd and (any(sure) or last_total > above[-1])):
+                    return last.tolist()
         return []
 
-    def heads(self, rows: Array) -> bool:
-        """Whether the first row is the total of the others."""
-        return len(rows) > FEWEST_PARTS and self._adds_up(rows[0], rows[1:])
-
-    def _is_statistic(self, row: int, rows: Array) -> bool:
-        return self._is_odd(row) and (self._describes(row, rows) or self._adds_up(row, rows))
-
-    def _adds_up(self, row: int, rows: Array) -> bool:
-        """Most numbers are sums; or one is, and the others are means or counts."""
-        if len(rows) < 2 or not self._is_odd(row):
+    def adds_up(self, row: int, rows: Array) -> bool:
+        """Its numbers are sums, or else other statistics, and two signs show it is no chance."""
+        largest = np.fmax.reduce(abs(self.values[rows[:1000]]), initial=0)
+        if not (abs(self.values[row]) > largest).any():
             return False
         numbers = [*self._numbers(row, rows)]
         sums = [p for x, p, error in numbers if abs(p.sum() - x) <= error < abs(x) - abs(p).max()]
-        sure = any(np.count_nonzero(parts) >= FEWEST_PARTS for parts in sums) or len(sums) > 2
-        if not sure and not (sums and self._is_marked(row)):
+        sure = sum(np.count_nonzero(parts) >= FEWEST_PARTS for parts in sums) + self._is_marked(row)
+        odd = self._has_blank(row) or self._is_named(row)
+        if not sums or sure + odd + (len(sums) > 2) < 2:
             return False
-        return 2 * len(sums) > len(numbers) or self._describes(row, rows)
+        return (sure > 0 and 2 * len(sums) > len(numbers)) or self._describes(row, rows)
 
     def _averages(self, row: int, rows: Array) -> bool:
-        """A case can lie at the mean, so a mean must also stand out, or be named."""
+        """A case can lie at the mean, so that must be unlikely, or the row must stand out."""
         chance = 1.0
         for value, parts, error in self._numbers(row, rows):
             if abs(parts.mean() - value) > error and value != len(parts):
                 return False
             chance *= (np.count_nonzero(abs(parts - value) <= error) + 1) / (len(parts) + 1)
-        return chance < (0.5 if self._is_marked(row) else COINCIDENCE) and self._is_named(row)
+        return chance < (0.5 if self._is_marked(row) else COINCIDENCE)
 
     def _describes(self, row: int, rows: Array) -> bool:
         def statistics(parts: Array) -> Array:
@@ -145,23 +120,20 @@ class _Sheet:
                 decimals = len(f"{value:.9f}".rstrip("0").partition(".")[2])
                 yield value, parts, ROUNDING * 10.0**-decimals + 1e-9 * abs(value)
 
-    def _filled_cells(self, row: int) -> dict[Column, str]:
-        cells = {c: spelled(c.cells[row : row + 1])[0].as_py().strip() for c in self.columns}
-        return {column: text for column, text in cells.items() if text}
+    def _cells(self, row: int) -> dict[Column, str]:
+        return {column: text for column in self.columns if (text := column.text(row).strip())}
+
+    def _has_blank(self, row: int) -> bool:
+        return len(self._cells(row)) < len(self.columns)
+
+    def _has_word_among_numbers(self, row: int) -> bool:
+        return any(is_word(column.text(row).strip()) for column in self.numeric)
+
+    def _is_marked(self, row: int) -> bool:
+        return row >= self.foot or self._has_word_among_numbers(row)
 
     def _is_named(self, row: int) -> bool:
         """Whether the row has a word that is new to its column, or is set apart with a blank."""
-        cells = self._cells(row)
-        new = (is_word(t) and not rows_with(c.cells[:row], t).any() for c, t in cells.items())
-        return any(new) or (row >= self.foot and len(cells) < len(self.columns))
-
-    def _is_marked(self, row: int) -> bool:
-        """Whether the row is set apart, or has a word among numbers."""
-        words = (c in self.numeric and is_word(text) for c, text in self._cells(row).items())
-        return row >= self.foot or any(words)
-
-    def _is_odd(self, row: int) -> bool:
-        """Unlike a row that is filled in with the table's usual words."""
-        cells = self._cells(row)
-        wordless = all(map(is_number, cells.values()))
-        return len(cells) < len(self.columns) or wordless or self._is_named(row)
+        cells = self._cells(row).items()
+        new = (is_word(text) and not rows_with(c.cells[:row], text).any() for c, text in cells)
+        return any(new) or (row >= self.foot and self._has_blank(row))

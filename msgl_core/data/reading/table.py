@@ -1,6 +1,6 @@
 """Cells as the file has them, before any is given a meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -71,6 +71,14 @@ class Table:
         """The index of the first column with neither a name nor a value, or else the width."""
         nameless = (i for i, name in enumerate(self.header) if not name)
         return next((i for i in nameless if is_empty(self.columns[i])), len(self.columns))
+
+    def rows_numbered(self, numbers: Collection[int]) -> Array:
+        """The index of each of these rows of the file."""
+        rows = pd.Index(self.row_numbers).get_indexer([*numbers]) if numbers else np.zeros(0, int)
+        if (rows < 0).any():
+            number, (first, last) = [*numbers][rows.argmin()], self.row_numbers[[0, -1]]
+            raise InputError(f"Row {number} is not one of the table's, {first} to {last}.")
+        return rows
 
     def take(self, rows: Array) -> Self:
         numbers = self.row_numbers[rows]

@@ -1,6 +1,5 @@
 """Bytes to a `Table`. The content decides the format; the file's name plays no part."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,7 +43,7 @@ NOT_TABLES = {
 @limits.within_memory()
 def load_table(content: bytes, options: Options, fewest_columns: int = 2) -> Table:
     limits.check_bytes(len(content))
-    table = _unpacked(content, options)
+    table = _table(content, options)
     if options.sheet is not None and not table.sheets:
         raise InputError(Advice(f"A sheet was chosen, but {table.form} has none.", "sheet"))
     if len(table.columns) == 1 and len(table) and not options.separator:
@@ -62,24 +61,43 @@ def load_table(content: bytes, options: Options, fewest_columns: int = 2) -> Tab
     return table
 
 
-def _unpacked(content: bytes, options: Options) -> Table:
-    with _damage_refused():
+def _table(content: bytes, options: Options, unpack: bool = True) -> Table:
+    with damage_refused():
         content = archive.decompressed(content)
+        for signature, kind in NOT_TABLES.items():
+            if re.match(signature, content[:1000], re.DOTALL):
+                raise InputError(f"The file is {kind}. Save the table as {FORMATS}.")
         members = archive.members(content)
-        packed = members and not any(binary.fits(content, members) for binary in BINARY)
-    if not packed:
-        return _table(content, options)
-    name, names = archive.chosen(content, options.sheet)
+        for binary in BINARY:
+            if binary.fits(content, members):
+                return binary.read(content, options)
+    if members and unpack:
+        return _from_archive(content, options)
+    text, notes = decoding.decoded(content, options.encoding)
+    if not text.strip():
+        raise InputError("The file is empty.")
+    head = text[:2000]
+    if members or len(re.findall(r"[\x01-\x08\x0e-\x19]", head)) > len(head) / 50:
+        raise InputError(f"The file is binary, and not a table. Save the table as {FORMATS}.")
+    if "\0" in head:
+        sentence = "The text is damaged, or is UTF-16 with no mark. Name its encoding: utf-16-le."
+        raise InputError(Advice(sentence, "encoding"))
+    known = next((form for form in TEXT if form.fits(text)), None)
+    table = known.read(text) if known else delimited.read(text, options)
+    return replace(table, notes=(*notes, *table.notes))
 
+
+def _from_archive(content: bytes, options: Options) -> Table:
     def inner(name: str) -> Table:
-        with _damage_refused():
+        with damage_refused():
             member = archive.member(content, name)
-        return _table(member, replace(options, sheet=None) if len(names) > 1 else options)
+        return _table(member, replace(options, sheet=None) if names[1:] else options, unpack=False)
 
+    name, names = archive.chosen(content, options.sheet)
     table, partner = inner(name), name.lower().replace("train", "test")
     for test in [n for n in names if n.lower() == partner and n != name]:
         table = _with_rows_to_predict(table, inner(test), test)
-    return replace(table, sheet=name, sheets=names) if len(names) > 1 else table
+    return replace(table, sheet=name, sheets=names) if names[1:] else table
 
 
 def _with_rows_to_predict(train: Table, test: Table, name: str) -> Table:
@@ -100,29 +118,6 @@ def _with_rows_to_predict(train: Table, test: Table, name: str) -> Table:
     )
 
 
-def _table(content: bytes, options: Options) -> Table:
-    if not content.removeprefix(codecs.BOM_UTF8).strip():
-        raise InputError("The file is empty.")
-    for signature, kind in NOT_TABLES.items():
-        if re.match(signature, content[:1000], re.DOTALL):
-            raise InputError(f"The file is {kind}. Save the table as {FORMATS}.")
-    with _damage_refused():
-        members = archive.members(content)
-        for binary in BINARY:
-            if binary.fits(content, members):
-                return binary.read(content, options)
-    text, notes = decoding.decoded(content, options.encoding)
-    head = text[:2000]
-    if members or len(re.findall(r"[\x01-\x08\x0e-\x19]", head)) > len(head) / 50:
-        raise InputError(f"The file is binary, and not a table. Save the table as {FORMATS}.")
-    if "\0" in head:
-        sentence = "The text is damaged, or is UTF-16 with no mark. Name its encoding: utf-16-le."
-        raise InputError(Advice(sentence, "encoding"))
-    known = next((form for form in TEXT if form.fits(text)), None)
-    table = known.read(text) if known else delimited.read(text, options)
-    return replace(table, notes=(*notes, *table.notes))
-
-
 def _split_again(table: Table, options: Options) -> Table:
     """A spreadsheet that expects another separator keeps each line of a CSV file in one cell."""
     lines = [*filter(None, table.header), *spelled(table.columns[0]).to_pylist()]
@@ -134,7 +129,7 @@ def _split_again(table: Table, options: Options) -> Table:
 
 
 @contextmanager
-def _damage_refused() -> Iterator[None]:
+def damage_refused() -> Iterator[None]:
     """Each format's library has exceptions of its own for a file that is cut short or damaged."""
     try:
         yield

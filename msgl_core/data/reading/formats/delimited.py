@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +32,8 @@ from msgl_core.errors import InputError
 from msgl_core.messages import listed
 
 SAMPLE_CHARACTERS = 200_000
-RULE = re.compile(r"[|+: ]*[-=]{3}[-=|+: ]*")
+RULE = re.compile(r"^[|+: ]*[-=]{3}[-=|+: ]*$", re.MULTILINE)
+"""A line of a drawn table."""
 
 
 class TooManyValues(InputError):
@@ -42,6 +43,8 @@ class TooManyValues(InputError):
 def read(text: str, options: Options) -> Table:
     text = text.rstrip("\n\x1a")  # DOS ended a file with Ctrl-Z
     head = _head(text, options.skip or 0)
+    if any(map(RULE.match, head)):
+        text, head = RULE.sub("", text), [RULE.sub("", line) for line in head]
     limits.check_shape(0, max(line.count(mark) for line in head for mark in ",;|"))
     if options.separator:
         return _read(text, head, separator_named(options.separator), options)
@@ -57,11 +60,7 @@ def read(text: str, options: Options) -> Table:
 
 
 def _lines(text: str) -> Iterator[str]:
-    start = 0
-    while (end := text.find("\n", start)) >= 0:
-        yield text[start:end]
-        start = end + 1
-    yield text[start:]
+    return (line[0] for line in re.finditer(r"(?m)^.*", text))
 
 
 def _head(text: str, skip: int) -> list[str]:
@@ -71,7 +70,7 @@ def _head(text: str, skip: int) -> list[str]:
     for line in islice(lines, limits.MARGIN):
         if len(line) > 100 * limits.FEATURES:
             limits.check_shape(0, sum(map(line.count, ",;|\t ")))
-        head.append("" if RULE.fullmatch(line) else line)
+        head.append(line)
         rows, characters = rows + (not line.startswith(COMMENT)), characters + len(line)
         if rows >= SAMPLE_ROWS or (rows >= 12 and characters > SAMPLE_CHARACTERS):
             break
@@ -93,11 +92,9 @@ def _read(text: str, head: list[str], separator: Separator, options: Options) ->
         if cut := _with_tabs(text, top, layout.named is not None):
             return _read(cut, _head(cut, options.skip or 0), Separator(ALIGNED.name, "\t"), options)
     header, notes = _fitted_header(layout.header, sample, separator)
-    above = records[layout.start - 1][1] if layout.start else 0
-    above += sum(1 for _ in takewhile(RULE.fullmatch, islice(_lines(text), above, None)))
-    body = text[sum(len(line) + 1 for line in islice(_lines(text), above)) :]
-    if RULE.fullmatch(body.rpartition("\n")[2]):  # the foot of a drawn table
-        body = body.rpartition("\n")[0]
+    top = rows.index(sample[0], layout.start)
+    above = records[top - 1][1] if top else 0
+    body = text[sum(len(line) + 1 for line in islice(_lines(text), above)) :].rstrip("\n")
     lines = body.count("\n") + 1
     _check_size(body, lines, len(header), separator)
     if separator.runs:
@@ -115,10 +112,9 @@ def _read(text: str, head: list[str], separator: Separator, options: Options) ->
         written_names=[] if layout.named is None or drawn else records[layout.named][0],
         separator=separator.character,
     )
-    regular = columns is not None and len(columns[0]) == lines
-    return trimmed(
-        table if regular else _ragged(table, body, separator, any(map(is_number, sample[0])))
-    )
+    if columns is None or len(columns[0]) != lines:
+        table = _ragged(table, body, separator, any(map(is_number, sample[0])))
+    return trimmed(table)
 
 
 def _transposed(text: str, first: int, separator: Separator, options: Options) -> Table:
@@ -139,7 +135,7 @@ def _with_tabs(text: str, top: int, headed: bool) -> str | None:
     """Lined-up text with a tab between columns, if counting its values would not place them."""
     if text.count("\n") > limits.ROWS + limits.MARGIN:
         return None
-    lines = ["" if RULE.fullmatch(line) else line.rstrip() for line in _lines(text)]
+    lines = [line.rstrip() for line in _lines(text)]
     if len({len(line.split()) for line in lines[top:] if line}) < 2:
         return None
     cut = cut_by_place(lines[top:], headed)
@@ -210,9 +206,9 @@ def _ragged(table: Table, body: str, separator: Separator, numeric: bool) -> Tab
         numbers.append(number)
     if not numbers:
         raise InputError("The file has no rows of data.")
-    table = replace(table, columns=_split(even.getvalue()[:-2], ",", width) or [], short=short)
+    columns = _split(even.getvalue()[:-2], ",", width) or []
     notes = table.notes + ((f"Comments, left out: row {listed(comments)}.",) if comments else ())
-    return replace(table, row_numbers=np.array(numbers), notes=notes)
+    return replace(table, columns=columns, row_numbers=np.array(numbers), short=short, notes=notes)
 
 
 def _check_quotes(lines: list[str], number: int, separator: Separator) -> None:
