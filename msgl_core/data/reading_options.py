@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
+from msgl_core.errors import InputError
+from msgl_core.messages import listed
+
 Reference = str | int
 """A column or a sheet, by name or by zero-based index."""
 CLASSES, NUMBERS, CLUSTERS = "classes", "numbers", "clusters"
@@ -100,6 +103,12 @@ class Options:
         ENCODINGS,
         shapes_table=True,
     )
+
+    def __post_init__(self) -> None:
+        for name, option in OPTIONS.items():
+            choices, value = [*option.menu.values()], getattr(self, name)
+            if option.takes == "choice" and value not in (None, *choices):
+                raise InputError(f"The option {name} takes {listed(choices)}, not {value!r}.")
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options)}

@@ -1,6 +1,5 @@
 """Cells as codes of categories: the classes of the label, and the values of a text feature."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -8,20 +7,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from msgl_core.arrays import HIDDEN, Array
-from msgl_core.data.reading.spellings import (
-    BLANK,
-    NO_NUMBER,
-    NOT_AVAILABLE,
-    PLAIN_NUMBER,
-    is_word,
-    tidied,
-)
+from msgl_core.data.reading.spellings import BLANK, PLAIN_NUMBER, missing_among, tidied
 from msgl_core.data.reading.table import Cells, spelled
-
-REGIONS = {"EU", "AS", "AF", "SA", "OC", "EMEA", "APAC", "LATAM"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,51 +38,25 @@ class Categories:
 
 def categorise(cells: Cells, missing: Collection[str], exact: bool = False) -> Categories:
     """Unless `exact`, spellings that differ in case, spacing or a final full stop are merged."""
-    text = spelled(cells)
-    found = pc.value_counts(text)
-    spellings, counts = found.field("values").to_pylist(), found.field("counts").to_pylist()
-    clean = [tidied(spelling) for spelling in spellings]
-    tally: Counter[str] = Counter()
-    for spelling, count in zip(clean, counts, strict=True):
-        tally[spelling] += count
-    absent = {*missing, *(BLANK if exact else _missing_among(tally))}
-    present = [i for i, spelling in enumerate(clean) if spelling.lower() not in absent]
-    keys: dict[int, str | float] = {i: spelling_key(clean[i]) for i in present}
-    if exact or _case_matters({clean[i] for i in present}):
-        keys = {i: clean[i] for i in present}
+    encoded = pa.chunked_array([spelled(cells)]).combine_chunks().dictionary_encode()
+    spellings, where = encoded.dictionary.to_pylist(), np.asarray(encoded.indices)
+    counts = Counter(dict(zip(spellings, np.bincount(where).tolist(), strict=True)))
+    clean = {spelling: tidied(spelling) for spelling, _ in counts.most_common()}
+    tally = {clean[spelling]: count for spelling, count in reversed(counts.most_common())}
+    absent = {*missing, *(BLANK if exact else missing_among(tally))}
+    present = {spelling: name for spelling, name in clean.items() if name.lower() not in absent}
+    key = str if exact or _case_matters({*present.values()}) else spelling_key
     groups = defaultdict(list)
-    for i in sorted(present, key=lambda i: -counts[i]):
-        groups[keys[i]].append(i)
+    for spelling, name in present.items():
+        groups[key(name)].append(spelling)
     ordered = sorted(groups.values(), key=lambda group: _order(clean[group[0]]))
-    codes = np.full(len(spellings), HIDDEN)
-    for code, group in enumerate(ordered):
-        codes[group] = code
+    codes = {spelling: code for code, group in enumerate(ordered) for spelling in group}
     return Categories(
-        codes[np.asarray(pc.index_in(text, found.field("values")))],
+        np.array([codes.get(spelling, HIDDEN) for spelling in spellings], int)[where],
         tuple(clean[first] for first, *_ in ordered),
-        {clean[first]: [spellings[i] for i in rest] for first, *rest in ordered if rest},
-        sorted({spelling for spelling in clean if spelling.lower() in absent} - BLANK),
+        {clean[first]: rest for first, *rest in ordered if rest},
+        sorted({*tally} - {*present.values()} - BLANK),
     )
-
-
-def _missing_among(spellings: Counter[str]) -> Collection[str]:
-    """The company that a spelling keeps decides whether it means "missing"."""
-    values = {spelling for spelling in spellings if spelling.lower() not in NO_NUMBER}
-    if len(values) > 1 and not any(map(is_word, values)):
-        return NO_NUMBER - {"none"}
-    missing = set(NOT_AVAILABLE) | ({"-"} if len(values) > 1 and "+" not in values else set())
-    codes = all(re.fullmatch("[A-Z]{2,5}", value) for value in values)
-    if codes and (values & REGIONS or sum(len(value) == 2 for value in values) > 10):
-        missing.remove("na")  # North America or Namibia
-    words = [s for s in spellings if s.isalpha() and s.lower() in missing]
-    named = len(words) == 1 and spellings[words[0]] > 1 and _style(words[0]) in map(_style, values)
-    if named and "" in spellings:  # where blanks are left empty, null among names is a name
-        missing.remove(words[0].lower())
-    return missing
-
-
-def _style(word: str) -> tuple[bool, bool, int]:
-    return word.islower(), word.istitle(), len(word) if word.isupper() else 0
 
 
 def spelling_key(spelling: str) -> str | float:

@@ -52,7 +52,7 @@ class Column:
 
     @cached_property
     def numbers(self) -> ParsedNumbers:
-        declared, forced = self._declared_missing, bool(self.options.decimal)
+        declared, forced = self.options.missing, bool(self.options.decimal)
         numbers = parse_numbers(self.cells, self.mark, NO_NUMBER.union(declared), forced)
         if not declared:
             return numbers
@@ -69,7 +69,7 @@ class Column:
 
     @cached_property
     def categories(self) -> Categories:
-        return categorise(self.cells, self._declared_missing, self.as_text)
+        return categorise(self.cells, self.options.missing, self.as_text)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -205,30 +205,23 @@ class Column:
     def text(self, row: int) -> str:
         return str(spelled(self.cells[row : row + 1])[0])
 
-    def cell(self, row: int) -> str:
-        """A cell and its place, to start a message with."""
-        text = quoted(self.text(row))
-        return f"Row {self.table.row_numbers[row]}, column {quoted(self.name)} holds {text}"
-
     def check_numbers(self) -> None:
-        words, doubtful = self.numbers.words, self.numbers.doubtful
-        if words.size:
-            more = f", nor are {words.size - 1:,} more of its cells" if words.size > 1 else ""
-            fix = "Correct it, declare it missing, leave out its row or column, or read it as text."
-            sentence = f"{self.cell(words[0])}, which is not a finite number{more}. {fix}"
-            raise InputError(Advice(sentence, "missing", "ignore_row", "ignore", "as_text"))
-        if doubtful is not None:
-            doubt = f"{self.cell(doubtful)}, whose mark could set off decimals or thousands."
+        words = self.numbers.words
+        if (row := words[0] if words.size else self.numbers.doubtful) is None:
+            return
+        place = f"Row {self.table.row_numbers[row]}, column {quoted(self.name)}"
+        cell = f"{place} holds {quoted(self.text(row))}"
+        if not words.size:
+            doubt = f"{cell}, whose mark could set off decimals or thousands."
             raise InputError(Advice(f"{doubt} Say which is the decimal mark.", "decimal"))
-
-    @property
-    def _declared_missing(self) -> list[str]:
-        return [text.strip().lower() for text in self.options.missing]
+        more = f", nor are {words.size - 1:,} more of its cells" if words.size > 1 else ""
+        fix = "Correct it, declare it missing, leave out its row or column, or read it as text."
+        sentence = f"{cell}, which is not a finite number{more}. {fix}"
+        raise InputError(Advice(sentence, "missing", "ignore_row", "ignore", "as_text"))
 
 
 def columns_of(table: Table, options: Options) -> list[Column]:
-    if options.decimal not in (None, ".", ","):
-        raise InputError(f"The decimal mark must be '.' or ',', not {options.decimal!r}.")
+    options = replace(options, missing=[text.strip().lower() for text in options.missing])
     mark = options.decimal or decimal_mark(table) or ("." if table.separator == "," else None)
     as_text = {locate(reference, table.names, "column") for reference in options.as_text}
     return [Column(table, i, options, mark, i in as_text) for i in range(len(table.columns))]

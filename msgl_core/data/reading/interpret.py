@@ -16,9 +16,9 @@ from msgl_core.data.reading.result import Reading
 from msgl_core.data.reading.roles import Omission, give_aways, reason_to_ignore
 from msgl_core.data.reading.rows import NOTE, TOTAL, notes_and_totals
 from msgl_core.data.reading.table import Table, locate
-from msgl_core.data.reading_options import CLUSTERS, OPTIONS, Advice, Options, Reference
+from msgl_core.data.reading_options import CLUSTERS, Advice, Options, Reference
 from msgl_core.errors import InputError
-from msgl_core.messages import counted, listed, quoted
+from msgl_core.messages import counted, quoted
 
 NO_FEATURES = "a label with no features"
 
@@ -26,8 +26,6 @@ NO_FEATURES = "a label with no features"
 @limits.within_memory()
 def interpret(whole: Table, name: str, options: Options) -> Reading:
     """Give each row and column its role, as `options` say or else as proposed, and encode them."""
-    if options.task not in (None, *OPTIONS["task"].menu):
-        raise InputError(f"The task must be one of {listed([*OPTIONS['task'].menu])}.")
     columns, aside = cases_of(whole, options)
     label, ignored = _roles(columns, options)
     used = [c for c in columns if c.index not in ignored and not (label and c is label.column)]

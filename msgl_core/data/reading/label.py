@@ -39,7 +39,8 @@ def propose_label(columns: list[Column], ignored: dict[int, Omission]) -> Label:
     allowed = [c for c in columns if ignored.get(c.index) not in NEVER_LABELS] or columns
     usable = [c for c in allowed if ignored.get(c.index) in (None, Omission.MANY_CATEGORIES)]
     outputs = () if any(column.heading.lower() == "x" for column in columns) else ("y", "Y")
-    named = [c for c in allowed if names.is_label(c.heading) or c.heading in outputs]
+    named = [c for c in allowed if names.is_label(c.heading)]
+    named = named or [c for c in allowed if c.heading in outputs]
     last = allowed[-1]
     alone = last.heading and [*ignored.values()].count(Omission.EMPTY) <= 1
     if alone and not named and last not in usable and _is_unfinished_label(last, usable):

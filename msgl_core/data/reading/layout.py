@@ -5,17 +5,10 @@ from dataclasses import dataclass
 from statistics import median_high
 
 import numpy as np
+import pandas as pd
 
-from msgl_core.arrays import Array
 from msgl_core.data.reading.names import is_label
-from msgl_core.data.reading.spellings import (
-    COMMENT,
-    PLAIN_NUMBER,
-    is_missing,
-    is_number,
-    is_word,
-    tidied,
-)
+from msgl_core.data.reading.spellings import COMMENT, is_missing, is_number, is_word, tidied
 from msgl_core.data.reading_options import Advice
 from msgl_core.messages import listed
 
@@ -153,9 +146,8 @@ class _Body:
         """Whether `row` is one text by itself, or a sentence that spaces have cut up."""
         if filled(row) > self.width:
             return any(map(is_number, row)) and 2 * sum(map(is_word, row)) > len(row)
-        return (
-            filled(row) == 1 < self.filled and is_word(max(row)) and not any(row[self.width - 1 :])
-        )
+        alone = filled(row) == 1 < self.filled
+        return alone and is_word(max(row)) and not any(row[self.width - 1 :])
 
     def is_headed_by(self, row: Row) -> bool:
         """Whether `row` is unlike the data, in the way that names, titles and units are."""
@@ -180,14 +172,12 @@ class _Body:
 
     def _is_axis(self, row: Row) -> bool:
         """Numbers in order: many and evenly spaced, or unlike those below them."""
-        places = [j for j, cell in enumerate(row) if PLAIN_NUMBER.fullmatch(cell)]
         axis = _numbers(row)
         steps = np.diff(axis)
         if len(axis) < 3 or self.shares_a_value_with(row) or abs(np.sign(steps).sum()) < len(steps):
             return False
-        below = [
-            _numbers([r[j] for r in self.rows if j < len(r) and r != row]) for j in places[:30]
-        ]
+        others = [other for other in self.rows if other != row]
+        below = [_numbers([r[j] for r in others if j < len(r)]) for j in axis.index[:30]]
         over_fractions = (axis % 1 == 0).all() and (below[0] % 1 != 0).any()
         if np.ptp(steps) < 0.1 * abs(steps[0]) and (len(axis) >= 8 or over_fractions):
             return True
@@ -195,8 +185,8 @@ class _Body:
         return all(len(x) >= 5 and abs(top - np.median(x)) > np.ptp(x) > 0 for top, x in pairs)
 
 
-def _numbers(cells: Row) -> Array:
-    return np.array([c.replace(",", ".") for c in cells if PLAIN_NUMBER.fullmatch(c)], float)
+def _numbers(cells: Row) -> pd.Series:
+    return pd.Series(pd.to_numeric([cell.replace(",", ".") for cell in cells], "coerce")).dropna()
 
 
 def _search(rows: list[Row], used: list[int], body: _Body) -> tuple[int | None, int]:
@@ -206,14 +196,11 @@ def _search(rows: list[Row], used: list[int], body: _Body) -> tuple[int | None, 
     for i in used:
         row, widest = rows[i], filled(rows[candidates[-1]]) if candidates else 0
         wide, adjoins = 2 * filled(row) > body.filled, i > 0 and any(rows[i - 1])
-        if candidates:  # units, or better names
-            over_numbers = any(is_word(row[j]) for j in body.numeric if j < len(row))
-            unlike = body.is_headed_by(row) and not body.shares_a_value_with(row)
-            names = unlike and (over_numbers or (wide and filled(row) > widest))
-            aside = i == start and set(row) <= {"", "-"}
-        else:
-            aside = body.is_titled_by(row)
-            names = not aside and body.is_headed_by(row) and (wide or bool(body.numeric))
+        over_numbers = any(is_word(row[j]) for j in body.numeric if j < len(row))
+        no_units = i == start and set(row) <= {"", "-"}
+        aside = no_units if candidates else body.is_titled_by(row)
+        unlike = body.is_headed_by(row) and not (candidates and body.shares_a_value_with(row))
+        names = unlike and not aside and (over_numbers or (wide and filled(row) > widest))
         if names and wide:  # a blank row parts a title from the names, but not names from units
             candidates = [*candidates, i] if adjoins else [i]
         if names or aside:

@@ -1,6 +1,5 @@
 """Text to numbers, with either decimal mark. Works on whole columns at once."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -15,6 +14,9 @@ PROBE = 100
 TO_FLOAT = pc.CastOptions.unsafe(pa.float64())
 OTHER_MARK = {".": ",", ",": "."}
 SWAP_MARKS = bytes.maketrans(b".,", b",.")
+WHOLE = r"(?:[1-9]\d?\d?(?:[,]\d\d)*(?:[,]\d{3})+|\d+)"
+NUMBER = rf"^[-+]?(?:{WHOLE}(?:[.]\d*)?|[.]\d+)(?:[eE][-+]?\d+)?$"
+PATTERNS = {".": NUMBER, ",": NUMBER.translate(SWAP_MARKS)}
 USUAL_GAPS = pa.array(["", "?", "NA", "N/A"])
 CURRENCY = r"(?:(?:R|US|A|AU|C|CA|NZ|HK)?\p{Sc}|\b(?:USD|EUR|GBP|CHF|INR)\b|^(?:Rs\.?|kr\.?) )"
 REWRITES = (
@@ -36,15 +38,6 @@ DURATIONS = (
 SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
 SCALE_STEPS = 12
 """Among so few whole numbers, >3 is a step of a scale and no limit of an instrument."""
-
-
-def _pattern(mark: str) -> str:
-    group = re.escape(OTHER_MARK[mark])
-    whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d\d)*(?:{group}\d{{3}})+|\d+)"
-    return rf"^[-+]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?$"
-
-
-PATTERNS = {mark: _pattern(mark) for mark in OTHER_MARK}
 
 
 @dataclass(frozen=True, eq=False)

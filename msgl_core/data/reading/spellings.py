@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 
 COMMENT = ("#", "%", "//")
 BLANK = frozenset({"", "?", "''"})
@@ -12,6 +13,7 @@ NOT_AVAILABLE |= {"??", "???"}
 NO_NUMBER = NOT_AVAILABLE | {"none", "nil", "missing", "unknown", "nd", "n.d.", "k.a.", "undefined"}
 NO_NUMBER |= {"-", "--", "---", "–", "—", "..", "...", "…", "*", "-nan", "not available"}
 """Missing among numbers. Among words, "None" and "unknown" are values."""
+REGIONS = {"EU", "AS", "AF", "SA", "OC", "EMEA", "APAC", "LATAM"}
 
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?")
 NUMBER_LIKE = re.compile(
@@ -46,3 +48,23 @@ def is_number(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
+
+
+def missing_among(spellings: dict[str, int]) -> Set[str]:
+    """The company that a spelling keeps decides whether it means "missing"."""
+    values = {spelling for spelling in spellings if spelling.lower() not in NO_NUMBER}
+    if len(values) > 1 and not any(map(is_word, values)):
+        return NO_NUMBER - {"none"}
+    missing = set(NOT_AVAILABLE) | ({"-"} if len(values) > 1 and "+" not in values else set())
+    codes = all(re.fullmatch("[A-Z]{2,5}", value) for value in values)
+    if codes and (values & REGIONS or sum(len(value) == 2 for value in values) > 10):
+        missing.remove("na")  # North America or Namibia
+    words = [s for s in spellings if s.isalpha() and s.lower() in missing]
+    named = len(words) == 1 and spellings[words[0]] > 1 and _style(words[0]) in map(_style, values)
+    if named and "" in spellings:  # where blanks are left empty, null among names is a name
+        missing.remove(words[0].lower())
+    return missing
+
+
+def _style(word: str) -> tuple[bool, bool, int]:
+    return word.islower(), word.istitle(), len(word) if word.isupper() else 0

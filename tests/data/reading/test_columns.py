@@ -52,6 +52,7 @@ def labelled(*labels, **options):
         ({"a": real(), "root": among("b", "c", "?"), "edible": among("e", "p")}, 2),
         ({"rooms": among(1, 2, 3), "a": real(), "price": real()}, 2),
         ({"a": real(), "is_fraud": among(0, 1), "b": real()}, 1),
+        ({"class": among("u", "v"), "a": real(), "y": among(1, 2, 3)}, 0),
         ({"team": among("u", "v"), "x": real(), "y": real()}, 0),
         ({"y": among(0, 1), "x1": real(), "x2": among(1, 2, 3)}, 0),
         ({"sex": among("m", "f"), "a": real(), "disease": among(0, 1)}, 2),

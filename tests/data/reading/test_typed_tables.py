@@ -66,11 +66,12 @@ def line(numbers):
         csv(NAMED).replace("s0,", f"All,{line(NUMBERS.sum())},\ns0,"),
         csv(NAMED[:9]) + "s99,,,,green\n" + csv(NAMED[9:], header=False),
         csv() + "\nSource: lab book, 2020\n* estimated",
+        csv(NAMED) + "Source: the lab book,,,,\n* estimated,,,,",
         csv() + ",,,\nKey:,,,\nred,sick animals,,\nblue,healthy animals,,",
         csv(NAMED) + "Some remarks,,,,\n,typed across,two cells,,",
         csv(NAMED.assign(name=pd.date_range("2020-01-01", periods=30))) + "unchecked,,,,",
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_totals_and_notes_are_no_cases(content):
     assert said(assert_reads(content), "left out")
@@ -82,6 +83,38 @@ def test_totals_and_notes_are_no_cases(content):
 )
 def test_a_case_that_resembles_a_total_stays(last):
     assert read(csv(NAMED) + last).blank_labels == 3
+
+
+@pytest.mark.parametrize("gaps", [False, True])
+def test_counters_that_start_1_2_3_hold_no_subtotal(gaps):
+    counts = np.arange(1, 31)
+    frame = FRAME.assign(len=counts, mass=counts % 12, age=counts % 7, year=1988.0)
+    frame.loc[:2, "year"] = np.nan if gaps else 1988
+    frame["level"] = 350 + counts**2 / 8
+    assert len(read(csv(frame), label="class").table) == 30
+
+
+def test_rows_of_zeros_and_ones_above_a_total_are_cases():
+    ticks = pd.DataFrame(1 * (np.random.default_rng(0).random((60, 8)) < 0.1)).add_prefix("q")
+    reading = read(csv(ticks) + "\n" + line(ticks.sum()), label="q7")
+    assert reading.aside == {63: "a total"}
+
+
+def test_named_rows_of_numbers_may_have_a_blank_line_and_a_note_below():
+    content = csv(NAMED.assign(**{"class": [0, 1] * 15})) + "\nSource: the lab book"
+    assert read(content).aside == {33: "a note"}
+
+
+def test_a_first_row_that_starts_a_trend_is_no_header():
+    trend = np.arange(60.0)[:, None] * [3.1, 1.3, 0.7] + [267.6, 110.2, 56.1]
+    assert len(read(csv(pd.DataFrame(trend), header=False)).table) == 60
+
+
+def test_a_header_shows_which_lined_up_words_are_one_value():
+    frame = FRAME.assign(**{"class": ["Type 1", "Type 2"] * 15}).rename(
+        columns={"class": "disease"}
+    )
+    assert read(frame.to_string(index=False)).class_counts == {"Type 1": 15, "Type 2": 15}
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,23 @@
 """Tables lined up with spaces, in which only its place shows where a value belongs."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from msgl_core.arrays import Array
+from msgl_core.data.reading import limits
 from msgl_core.data.reading.spellings import is_number
 
 
-def cut_by_place(lines: list[str], headed: bool) -> list[str] | None:
-    """The lines with tabs between their columns, or None if they do not line up.
+def with_tabs(text: str, top: int, headed: bool) -> str | None:
+    """The text with tabs between its columns, if they line up and counting would not find them.
 
     A cell can then be blank anywhere in its row, and a name or a value can have several words.
     """
+    if "\t" in text or '"' in text or text.count("\n") > limits.ROWS + limits.MARGIN:
+        return None
+    lines = [line.rstrip() for line in text.split("\n")]
+    above, lines = lines[:top], lines[top:]
+    if len({len(line.split()) for line in lines if line}) < 2:
+        return None
     width = max(map(len, lines))
     names, values = _inked(lines[:headed], width), _inked(lines[headed:], width)
     edges = np.flatnonzero(np.diff(names | values, prepend=False, append=False)).tolist()
@@ -20,18 +25,17 @@ def cut_by_place(lines: list[str], headed: bool) -> list[str] | None:
     starts = _column_starts(spans, names if headed else values, values)
     places = [*map(slice, starts, [*starts[1:], None], strict=False)]
     rows = [[line[place].strip() for place in places] for line in lines]
-    body = rows[headed:]
-    if len(places) < 2 or not any(all(cell and " " not in cell for cell in row) for row in body):
-        return None
-    phrases = {cell for row in body for cell in row if " " in cell}
-    if any("  " in cell or any(map(is_number, cell.split())) for cell in phrases):
-        return None  # two columns have run together
-    if any("  " in line for line in lines):
-        return ["\t".join(row) for row in rows]
-    return ["\t".join(row).rstrip("\t") for row in rows]  # unpadded, they may line up by chance
+    padded = any("  " in line for line in lines)  # else they may line up by chance
+    named = headed and padded and all(len(name.split()) == 1 for name in rows[0])
+    plain = any(all(len(cell.split()) == 1 for cell in row) for row in rows[headed:])
+    phrases = {cell for row in rows[headed:] for cell in row if " " in cell}
+    doubtful = not named and (not plain or any(map(is_number, " ".join(phrases).split())))
+    if len(places) < 2 or any("  " in cell for cell in phrases) or doubtful:
+        return None  # two columns may have run together
+    return "\n".join(above + ["\t".join(row).rstrip("" if padded else "\t") for row in rows])
 
 
-def _inked(lines: Collection[str], width: int) -> Array:
+def _inked(lines: list[str], width: int) -> Array:
     """Whether any line has a character at each position."""
     inked = np.zeros(width, bool)
     for line in lines:

@@ -7,7 +7,7 @@ import lzma
 import re
 import tarfile
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import Any
 from zipfile import ZipFile
 
 from msgl_core.data.reading import limits
@@ -23,7 +23,8 @@ def decompressed(content: bytes) -> bytes:
     for signature, library in STREAMS.items():
         if re.match(signature, content):
             with library.open(io.BytesIO(content)) as stream:
-                return _bounded(stream)
+                content = stream.read(limits.BYTES + 1)
+    limits.check_bytes(len(content))
     return content
 
 
@@ -52,15 +53,9 @@ def chosen(content: bytes, choice: Reference | None) -> tuple[str, tuple[str, ..
 
 
 def member(content: bytes, name: str) -> bytes:
-    limits.check_bytes(members(content)[name])
-    if not content.startswith(b"PK"):
-        with tarfile.open(fileobj=io.BytesIO(content)) as tar:
-            return _bounded(tar.extractfile(name) or io.BytesIO())
-    with ZipFile(io.BytesIO(content)) as archive, archive.open(name) as stream:
-        return _bounded(stream)
-
-
-def _bounded(stream: IO[bytes]) -> bytes:
-    content = stream.read(limits.BYTES + 1)
-    limits.check_bytes(len(content))
-    return content
+    limits.check_bytes(size := members(content)[name])
+    if content.startswith(b"PK"):
+        with ZipFile(io.BytesIO(content)) as archive, archive.open(name) as stream:
+            return stream.read(size)
+    with tarfile.open(fileobj=io.BytesIO(content)) as tar:
+        return (tar.extractfile(name) or io.BytesIO()).read()

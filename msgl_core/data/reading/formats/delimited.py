@@ -16,14 +16,14 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from msgl_core.data.reading import limits
-from msgl_core.data.reading.formats.aligned import cut_by_place
+from msgl_core.data.reading.formats.aligned import with_tabs
 from msgl_core.data.reading.formats.separators import (
     ALIGNED,
     Separator,
     find_separator,
     separator_named,
 )
-from msgl_core.data.reading.layout import SAMPLE_ROWS, Row, find_layout, transposed_from
+from msgl_core.data.reading.layout import SAMPLE_ROWS, Row, filled, find_layout, transposed_from
 from msgl_core.data.reading.spellings import COMMENT, is_number
 from msgl_core.data.reading.table import Cells, Table
 from msgl_core.data.reading.trimming import trimmed
@@ -36,27 +36,17 @@ RULE = re.compile(r"^[|+: ]*[-=]{3}[-=|+: ]*$", re.MULTILINE)
 """A line of a drawn table."""
 
 
-class TooManyValues(InputError):
-    """A row is longer than the table is wide."""
-
-
 def read(text: str, options: Options) -> Table:
     text = text.rstrip("\n\x1a")  # DOS ended a file with Ctrl-Z
     head = _head(text, options.skip or 0)
     if any(map(RULE.match, head)):
         text, head = RULE.sub("", text), [RULE.sub("", line) for line in head]
     limits.check_shape(0, max(line.count(mark) for line in head for mark in ",;|"))
-    if options.separator:
-        return _read(text, head, separator_named(options.separator), options)
     if hint := re.fullmatch(r'"?sep=(.)"?\W*', head[0]):  # Excel's way of naming the separator
-        return _read(text, ["", *head[1:]], separator_named(hint[1]), options)
-    separator = find_separator(head[options.skip :])
-    try:
-        return _read(text, head, separator, options)
-    except TooManyValues:
-        if separator.name != "tabs":
-            raise
-        return _read(text, head, ALIGNED, options)  # tabs doubled as padding, further down
+        head[0] = ""
+    name = options.separator or (hint and hint[1])
+    separator = separator_named(name) if name else find_separator(head[options.skip :])
+    return _read(text, head, separator, options)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -87,13 +77,12 @@ def _read(text: str, head: list[str], separator: Separator, options: Options) ->
     sample = [row for row in rows[layout.start :] if any(row)]
     if not sample:
         raise InputError("The file has no rows of data.")
-    if separator.runs and "\t" not in text and '"' not in text:
-        top = layout.start if layout.named is None else layout.named
-        if cut := _with_tabs(text, top, layout.named is not None):
-            return _read(cut, _head(cut, options.skip or 0), Separator(ALIGNED.name, "\t"), options)
+    top = layout.start if layout.named is None else layout.named
+    if separator.runs and (cut := with_tabs(text, top, headed=layout.named is not None)):
+        return _read(cut, _head(cut, options.skip or 0), replace(ALIGNED, runs=False), options)
     header, notes = _fitted_header(layout.header, sample, separator)
-    top = rows.index(sample[0], layout.start)
-    above = records[top - 1][1] if top else 0
+    start = rows.index(sample[0], layout.start)
+    above = records[start - 1][1] if start else 0
     body = text[sum(len(line) + 1 for line in islice(_lines(text), above)) :].rstrip("\n")
     lines = body.count("\n") + 1
     _check_size(body, lines, len(header), separator)
@@ -129,17 +118,6 @@ def _transposed(text: str, first: int, separator: Separator, options: Options) -
     text, plain = turned.getvalue().rstrip("\n"), replace(separator, runs=False)
     table = _read(text, _head(text, 0), plain, replace(options, transpose=False, skip=0))
     return replace(table, transposed=True)
-
-
-def _with_tabs(text: str, top: int, headed: bool) -> str | None:
-    """Lined-up text with a tab between columns, if counting its values would not place them."""
-    if text.count("\n") > limits.ROWS + limits.MARGIN:
-        return None
-    lines = [line.rstrip() for line in _lines(text)]
-    if len({len(line.split()) for line in lines[top:] if line}) < 2:
-        return None
-    cut = cut_by_place(lines[top:], headed)
-    return "\n".join([*lines[:top], *cut]) if cut else None
 
 
 def _fitted_header(names: Row, sample: list[Row], separator: Separator) -> tuple[Row, list[str]]:
@@ -196,10 +174,12 @@ def _ragged(table: Table, body: str, separator: Separator, numeric: bool) -> Tab
             words = not is_number(row[0]) and 4 * sum(is_number(c.strip()) for c in row) < len(row)
             if numeric and words and len(lines) - done < 40 and lines[first].count(" ") > 2:
                 row = [lines[first]]  # a footnote, to be judged with the other last rows
+            if separator.character == "\t" and any(row[width:]) and filled(row) == width:
+                row = [*filter(None, row)]  # tabs doubled as padding
             if "".join(row[width:]).strip():
                 count = f"Row {number} has {len(row)} values where the table has {width} columns."
                 fix = f"Quote values that contain {separator.name}, or check the separator."
-                raise TooManyValues(Advice(f"{count} {fix}", "separator"))
+                raise InputError(Advice(f"{count} {fix}", "separator"))
             if len(row) < width:
                 short[number] = len(row)
         writer.writerow((row + [""] * width)[:width])

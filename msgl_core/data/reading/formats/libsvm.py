@@ -41,9 +41,8 @@ def read(text: str) -> Table:
             f"Row {used[rows[wrong[0]]] + 1} holds {quoted(pairs[wrong[0]].as_py())} "
             "where LIBSVM has index:value with a finite number."
         )
-    indexes, values = (
-        np.asarray(pc.split_pattern(pairs, ":").flatten().cast("double")).reshape(-1, 2).T
-    )
+    numbers = np.asarray(pc.split_pattern(pairs, ":").flatten().cast("double"))
+    indexes, values = numbers[::2], numbers[1::2]
     first, last = min(int(indexes.min()), 1), int(indexes.max())
     limits.check_shape(len(used), last + 1 - first, margin=0)
     features = np.zeros((last + 1 - first, len(used)))  # an entry that is left out is 0

@@ -53,6 +53,4 @@ def _plain(name: str, cells: Cells) -> list[tuple[str, Cells]]:
     try:
         return [(name, cells.cast(pa.string()))]
     except pa.ArrowNotImplementedError, pa.ArrowInvalid:
-        return [
-            (name, pa.array([None if v is None else str(v) for v in cells.to_pylist()], "string"))
-        ]
+        return [(name, pa.array([str(v) if v.is_valid else None for v in cells], pa.string()))]

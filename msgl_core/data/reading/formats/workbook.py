@@ -36,9 +36,8 @@ def read(content: bytes, options: Options) -> Table:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in listed)
-    if options.sheet is None:
-        wanted = [s.name for s in listed if s.visible == SheetVisibleEnum.Visible] or [*names]
-    else:
+    wanted = [s.name for s in listed if s.visible == SheetVisibleEnum.Visible] or [*names]
+    if options.sheet is not None:
         wanted = [names[locate(options.sheet, names, "sheet")]]
     merges = "content.xml" not in members
     sheet = max((book.get_sheet_by_name(n, load_merged_cells=merges) for n in wanted), key=_size)
@@ -56,7 +55,6 @@ def read(content: bytes, options: Options) -> Table:
     layout = find_layout(sample, options.header, skip)
     if layout.start >= len(rows):
         raise InputError(f"The sheet {sheet.name!r} has no rows of data.")
-    headings = [] if layout.named is None else [*map(_text, rows[layout.named])]
     values = [*zip(*rows[layout.start :], strict=True)]
     columns = [*map(_cells, values)]
     pairs = zip(values, columns, strict=True)
@@ -69,7 +67,7 @@ def read(content: bytes, options: Options) -> Table:
         row_numbers=np.arange(layout.start, len(rows)) + top + 1,
         notes=layout.notes,
         label=layout.label,
-        written_names=headings,
+        written_names=[] if layout.named is None else [*map(_text, rows[layout.named])],
         sheets=names,
         sheet=sheet.name,
     )
