@@ -48,7 +48,8 @@ def find_layout(rows: list[Row], header: bool | None, skip: int | None) -> Layou
         named = next((i for i in used if i >= start), used[-1])
         start = named + 1
     elif header is False and named is not None:
-        named, start = None, named
+        start = named
+        named = None
     headings = [] if named is None else _headings(rows, named, start)
     above = [" ".join(filter(None, rows[i])) for i in used if i < start and i not in headings]
     left_out = Advice(f"Above the data, and left out: {listed(above, 3)}.", "skip", "transpose")

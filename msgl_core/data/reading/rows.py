@@ -23,7 +23,7 @@ def notes_and_totals(columns: list[Column]) -> dict[int, str]:
     totals = [*sheet.subtotals(end)]
     totals += sheet.last_statistics(np.delete(np.arange(end), totals), max(totals, default=0))
     cases = np.delete(np.arange(end), totals)
-    if len(cases) > FEWEST_PARTS and sheet.adds_up(cases[0], cases[1:]):
+    if len(cases) > FEWEST_PARTS and sheet.adds_up(int(cases[0]), cases[1:]):
         totals.append(int(cases[0]))
     return dict.fromkeys(totals, TOTAL) | dict.fromkeys(range(end, len(sheet.table)), NOTE)
 
@@ -62,7 +62,7 @@ class _Sheet:
         while (values := np.nan_to_num(self.values[start:end][:GROUP_ROWS], posinf=0)).size:
             near = (abs(np.cumsum(values, axis=0) - 2 * values) <= ROUNDING) & (values != 0)
             rows = start + np.flatnonzero(2 * near.sum(1) >= np.count_nonzero(values, 1).clip(1))
-            row = next((int(row) for row in rows if self.adds_up(row, np.arange(start, row))), None)
+            row = next((r for r in rows.tolist() if self.adds_up(r, np.arange(start, r))), None)
             if row is None:
                 return
             yield row
