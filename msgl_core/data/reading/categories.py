@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
-import pyarrow as pa
 
 from msgl_core.arrays import HIDDEN, Array
 from msgl_core.data.reading.spellings import BLANK, PLAIN_NUMBER, missing_among, tidied
-from msgl_core.data.reading.table import Cells, spelled
+from msgl_core.data.reading.table import Cells, in_one_piece, spelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +37,7 @@ class Categories:
 
 def categorise(cells: Cells, missing: Collection[str], exact: bool = False) -> Categories:
     """Unless `exact`, spellings that differ in case, spacing or a final full stop are merged."""
-    encoded = pa.chunked_array([spelled(cells)]).combine_chunks().dictionary_encode()
+    encoded = in_one_piece(spelled(cells)).dictionary_encode()
     spellings, where = encoded.dictionary.to_pylist(), np.asarray(encoded.indices)
     counts = Counter(dict(zip(spellings, np.bincount(where).tolist(), strict=True)))
     clean = {spelling: tidied(spelling) for spelling, _ in counts.most_common()}

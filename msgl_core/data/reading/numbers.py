@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from msgl_core.arrays import Array
-from msgl_core.data.reading.table import Cells, Table
+from msgl_core.data.reading.table import Cells, Table, in_one_piece
 
 PROBE = 100
 TO_FLOAT = pc.CastOptions.unsafe(pa.float64())
@@ -59,7 +59,7 @@ def decimal_mark(table: Table) -> str | None:
     heads = [cells[:50] for cells in table.columns[:200] if cells.type == pa.string()]
     if not heads:
         return None
-    sample = pc.utf8_trim_whitespace(pa.chunked_array(heads))
+    sample = pc.utf8_trim_whitespace(pa.concat_arrays([*map(in_one_piece, heads)]))
     point, comma = (_matches(sample, PATTERNS[mark]) for mark in ".,")
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
     return "." if points > 10 * commas else "," if commas > 10 * points else None
@@ -74,7 +74,7 @@ def parse_numbers(
     if values is not None:
         doubtful = None if mark else _thousands_point(cells, values)
         return ParsedNumbers(values, np.flatnonzero(np.isinf(values)), doubtful, mark != ",")
-    encoded = pa.chunked_array([cells]).combine_chunks().dictionary_encode(null_encoding="encode")
+    encoded = in_one_piece(cells).dictionary_encode(null_encoding="encode")
     text, where = pc.utf8_trim_whitespace(encoded.dictionary), np.asarray(encoded.indices)
     absent = pc.is_in(pc.utf8_lower(text), pa.array([*missing, None], pa.string()))
     text, doubtful, note = pc.if_else(absent, None, text), None, ""
@@ -135,7 +135,7 @@ def _matches(text: Cells, pattern: str) -> Array:
 def _plain(cells: Cells, mark: str | None) -> Array | None:
     """The fast way, if every cell is a number with no decoration."""
     if mark == "," and cells.type == pa.string():
-        cells = pa.chunked_array([cells]).combine_chunks()
+        cells = in_one_piece(cells)
         valid, offsets, data = cells.buffers()
         swapped = pa.py_buffer(data.to_pybytes().translate(SWAP_MARKS))  # so "1.200" will fail
         cells = pa.StringArray.from_buffers(len(cells), offsets, swapped, valid, -1, cells.offset)

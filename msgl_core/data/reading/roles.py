@@ -62,7 +62,8 @@ def reason_to_ignore(column: Column, after_prediction: bool) -> Omission | None:
         return Omission.ROW_NUMBER if _counts_rows(column) else None
     if column.distinct > FEW and len(units(spelled(column.cells).unique())) > 1:
         return Omission.UNITS
-    if column.distinct > max(ENOUGH_ROWS, (rows - column.absent.sum()) / 2):
+    given = rows if 2 * column.distinct > rows else rows - column.absent.sum()  # slow for names
+    if column.distinct > max(ENOUGH_ROWS, given / 2):
         return Omission.FREE_TEXT
     return Omission.MANY_CATEGORIES if column.distinct > MOST_CATEGORIES else None
 

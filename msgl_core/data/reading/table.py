@@ -115,6 +115,10 @@ def spelled(cells: Cells) -> Cells:
     return pc.fill_null(cells.cast(pa.string()), "")
 
 
+def in_one_piece(cells: Cells) -> pa.Array:
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
 def rows_with(cells: Cells, text: str) -> Array:
     """(rows,) whether each cell is `text`, padding aside."""
     return np.asarray(pc.equal(pc.utf8_trim_whitespace(spelled(cells)), text))

@@ -21,7 +21,7 @@ from msgl_core.data.reading.formats import (
     statistical,
     workbook,
 )
-from msgl_core.data.reading.table import Table, is_empty, spelled
+from msgl_core.data.reading.table import Table, in_one_piece, is_empty, spelled
 from msgl_core.data.reading_options import Advice, Options
 from msgl_core.errors import InputError
 
@@ -110,7 +110,7 @@ def _with_rows_to_predict(train: Table, test: Table, name: str) -> Table:
     pairs = zip(train.columns, [given.get(name, blank) for name in train.names], strict=True)
     return replace(
         train,
-        columns=[pa.chunked_array([*map(spelled, pair)]).combine_chunks() for pair in pairs],
+        columns=[pa.concat_arrays([in_one_piece(spelled(c)) for c in pair]) for pair in pairs],
         row_numbers=np.r_[train.row_numbers, first + np.arange(len(test))],
         label=train.names.index(lacking[0]),
         typed=(),

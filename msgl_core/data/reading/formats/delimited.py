@@ -32,8 +32,8 @@ from msgl_core.errors import InputError
 from msgl_core.messages import listed
 
 SAMPLE_CHARACTERS = 200_000
-RULE = re.compile(r"^[|+: ]*[-=]{3}[-=|+: ]*$", re.MULTILINE)
-"""A line of a drawn table."""
+RULE = re.compile(r"^([|+: ]*[-=]{3}[-=|+: ]*|```\w*)$", re.MULTILINE)
+"""A line of a drawn table, or the fence of a pasted block."""
 
 
 def read(text: str, options: Options) -> Table:
@@ -87,7 +87,7 @@ def _read(text: str, head: list[str], separator: Separator, options: Options) ->
     lines = body.count("\n") + 1
     _check_size(body, lines, len(header), separator)
     if separator.runs:
-        body = "\n".join(map(separator.squeezed, _lines(body)))
+        body = "\n".join(map(separator.squeezed, body.split("\n")))
     padded = any(f'{separator.character} "' in line for line in head)
     columns = None if padded else _split(body, separator.character, len(header))
     drawn = separator.character == "|"
