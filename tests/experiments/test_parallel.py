@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -30,6 +32,21 @@ def steep(eigenvalues):
 @register_method
 class Mine(KNN):
     k = 2
+"""
+SERVER = """
+import os, signal
+from concurrent.futures import ThreadPoolExecutor
+from msgl_core import Comparison
+
+ThreadPoolExecutor(1).submit(Comparison(["iris"], ["knn"], splits=2).finish).result()
+os.kill(os.getpid(), signal.SIGTERM)
+"""
+ORPHANING = """
+import os, signal, time
+from msgl_core.experiments.parallel import workers
+
+parent = os.getpid()
+workers.call(lambda: (os.kill(parent, signal.SIGTERM), time.sleep(120)), lambda: True)
 """
 
 
@@ -89,7 +106,7 @@ def test_thirty_callers_share_one_set_of_single_threaded_workers(monkeypatch):
 def test_a_crash_costs_one_result():
     crash, others = Crash(LARGE), [Report(LARGE) for _ in range(24)]
     outcomes = finished(results([*others[:12], crash, *others[12:]]))
-    assert outcomes.pop(crash) == batch.CRASHED
+    assert outcomes.pop(crash) == workers.DIED
     assert [threads for _, threads in outcomes.values()] == [1] * 24
 
 
@@ -103,6 +120,13 @@ def test_a_long_task_is_killed_when_its_caller_stops(tmp_path, closed):
         arrivals.close()
     wait_until(lambda: not psutil.pid_exists(int(file.name)))
     assert finished(arrivals) == ({} if closed else {stubborn: "second try"})
+
+
+@pytest.mark.parametrize("script", [SERVER, ORPHANING], ids=["idle", "busy"])
+def test_a_terminated_parent_leaves_no_worker_and_no_warning(script):
+    """Its output stays open for as long as any of its workers lives."""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=90)
+    assert ended.returncode and not ended.stderr
 
 
 def test_a_worker_lets_go_of_a_table_while_it_lives(tmp_path):

@@ -17,7 +17,6 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from joblib import Parallel, delayed
-from joblib.externals.loky import BrokenProcessPool
 from joblib.parallel import LokyBackend, get_active_backend
 
 from msgl_core import plugins
@@ -33,10 +32,8 @@ CHUNK_SECONDS = 0.2
 """Of work in one message to a worker: long beside the message, short beside a visitor's wait."""
 START_UP_SECONDS = 1.5
 SMALL_ROWS, SMALL_CELLS = 3_000, 200_000
-TICK_SECONDS = 0.02
 PATIENCE_SECONDS = 1.2
 """A caller that stays away this long has its tasks taken back from the workers."""
-CRASHED = Failure("Its process died, probably for lack of memory. Use fewer rows or features.")
 
 warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input task iterator")
 
@@ -141,7 +138,7 @@ class _OnThisMachine[T: Task[Any]]:
 
     def _next(self) -> Any:
         with suppress(Empty):
-            return self._arrived.get(timeout=TICK_SECONDS)
+            return self._arrived.get(timeout=workers.TICK_SECONDS)
 
     def _dispatch(self) -> None:
         """joblib blocks until a result comes, so it runs in a thread of its own."""
@@ -159,7 +156,7 @@ class _OnThisMachine[T: Task[Any]]:
 
     def _perform(self, chunk: Chunk) -> tuple[Chunk, float]:
         while self._works_here and not (self._here.locked() and workers.n_ready()):
-            if self._here.acquire(timeout=TICK_SECONDS):
+            if self._here.acquire(timeout=workers.TICK_SECONDS):
                 try:
                     return self._batch.perform(chunk, self._is_wanted)
                 finally:
@@ -169,9 +166,9 @@ class _OnThisMachine[T: Task[Any]]:
     def _perform_away(self, chunk: Chunk) -> tuple[Chunk, float]:
         try:
             return workers.call(partial(self._batch.perform, chunk), self._is_wanted)
-        except BrokenProcessPool:
+        except workers.DEATH:
             if len(chunk) == 1:
-                return [(chunk[0][0], CRASHED)], 0.0
+                return [(chunk[0][0], workers.DIED)], 0.0
             return [self._perform_away([task])[0][0] for task in chunk], 0.0
 
 

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from msgl_core import plugins
 from msgl_core.data.dataset import Dataset
 from msgl_core.errors import Failure
-from msgl_core.experiments.parallel.workers import Abandoned, Wanted
+from msgl_core.experiments.parallel.workers import Abandoned, Wanted, after
 from msgl_core.memo import Memo
 from msgl_core.threads import one_blas_thread, pools
 from msgl_core.work import Work
@@ -44,9 +44,7 @@ class TaskCache:
             yield cache
         finally:
             self._expiry.cancel()
-            self._expiry = expiry = threading.Timer(KEEP_SECONDS, self.clear)
-            expiry.daemon = True
-            expiry.start()
+            self._expiry = after(KEEP_SECONDS, self.clear)
 
     def clear(self) -> None:
         self._held = {}

@@ -1,102 +1,163 @@
-"""The one set of worker processes, which all callers share in order of arrival.
+"""Worker processes, and the one set of them that all batches share in order of arrival.
 
-Each process has an executor of its own, so one can be killed without harm to the others.
-This module imports little, so that a new worker is deaf to Ctrl-C as early as possible.
+Each has only a pipe to its parent, so it can be killed without harm to the others, and it leaves
+nothing behind if the parent is killed. This module imports little, so that a new worker is deaf
+to Ctrl-C as early as possible.
 """
 
+import atexit
 import gc
 import os
+import pickle
 import signal
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
-from math import inf
+from multiprocessing.connection import Connection
 
+import cloudpickle
 import psutil
 from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky.backend import get_context
+from joblib.externals.loky.backend.utils import kill_process_tree
+
+from msgl_core.errors import Failure
 
 Wanted = Callable[[], bool]
 
 COUNT = min(cpu_count(), 8)  # each holds a graph, so more would strain memory
 IDLE_SECONDS = 300
-CHECK_SECONDS = 0.1
+TICK_SECONDS = 0.02
 ONE_THREAD = {
     f"{library}_THREADS": "1"
     for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "BLIS_NUM", "VECLIB_MAXIMUM")
 }
+DEATH = (EOFError, ConnectionError)
+"""What a pipe raises once the process at its other end has died."""
+DIED = Failure("Its process died, probably for lack of memory. Use fewer rows or features.")
 
 
 class Abandoned(Exception):
     """The call stopped being wanted, and has no result."""
 
 
-class _Worker:
+class Worker:
     def __init__(self) -> None:
-        self._executor = ProcessPoolExecutor(
-            1, timeout=IDLE_SECONDS, env=ONE_THREAD, initializer=prepare, initargs=(os.getpid(),)
-        )
-        self.last_used = -inf
+        context = get_context("loky")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(far_end, os.getpid()), env=ONE_THREAD)
+        self.process.start()
+        far_end.close()
+        atexit.register(self.kill)
 
-    def call[T](self, function: Callable[[], T], wanted: Wanted) -> T:
-        """Afterwards this worker is among the idle ones, unless it died or had to be killed."""
-        future = self._executor.submit(function)
-        while not wait([future], CHECK_SECONDS).done:
-            if not wanted():
-                self._executor.shutdown(kill_workers=True)
-                raise Abandoned
-        if not isinstance(future.exception(), BrokenProcessPool):
-            self.last_used = time.monotonic()
-            _idle.append(self)
-        return future.result()
+    def submit(self, function: Callable[[Connection], None]) -> None:
+        """The process calls it with its own end of the pipe, to answer through."""
+        self.pipe.send_bytes(cloudpickle.dumps(function))
+
+    def kill(self) -> None:
+        atexit.unregister(self.kill)
+        if self.process.is_alive():
+            kill_process_tree(self.process)
 
 
-_idle: deque[_Worker] = deque(maxlen=COUNT)
+class IdleWorkers:
+    """Each is killed unless it is taken within `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._expiries: dict[Worker, threading.Timer] = {}
+
+    def __len__(self) -> int:
+        return len(self._expiries)
+
+    def take(self) -> Worker:
+        """The last one added, or else a new one."""
+        try:
+            worker, expiry = self._expiries.popitem()
+        except KeyError:
+            return Worker()
+        expiry.cancel()
+        return worker
+
+    def add(self, worker: Worker) -> None:
+        def retire() -> None:
+            if self._expiries.pop(worker, None):
+                worker.kill()
+
+        self._expiries[worker] = after(self._seconds, retire)
+
+
+_idle = IdleWorkers(IDLE_SECONDS)
 _turns = ThreadPoolExecutor(COUNT, "worker turn")
 
 
 def call[T](function: Callable[[], T], wanted: Wanted) -> T:
     """Calls it in a worker. Once `wanted()` is false, it leaves the queue or its process is killed.
 
-    Raises `Abandoned` then, and `BrokenProcessPool` if the process dies by itself.
+    Raises `Abandoned` then, and one of `DEATH` if the process dies by itself.
     """
-
-    def take_turn() -> T:
-        if not wanted():
-            raise Abandoned
-        try:
-            worker = _idle.pop()
-        except IndexError:
-            worker = _Worker()
-        return worker.call(function, wanted)
-
-    return _turns.submit(take_turn).result()
+    return _turns.submit(_call_in, _idle.take, function, wanted).result()
 
 
 def n_ready() -> int:
     """How many workers are running and have nothing to do."""
-    return sum(time.monotonic() - worker.last_used < IDLE_SECONDS for worker in _idle.copy())
+    return len(_idle)
 
 
 def start(wanted: Wanted) -> None:
     """Starts one more worker, in the background."""
-    _turns.submit(lambda: wanted() and _Worker().call(os.getpid, wanted))
+    _turns.submit(_call_in, Worker, os.getpid, wanted)
 
 
-def prepare(parent: int) -> None:
-    """Makes a new process leave Ctrl-C to its parent and end with it, and loads the methods."""
+def after(seconds: float, function: Callable[[], None]) -> threading.Timer:
+    """A running timer, which does not keep Python from exiting."""
+    timer = threading.Timer(seconds, function)
+    timer.daemon = True
+    timer.start()
+    return timer
 
-    def follow(process: psutil.Process) -> None:
-        while process.is_running():
-            time.sleep(1)
-        os._exit(1)
 
+def _call_in[T](get_worker: Callable[[], Worker], function: Callable[[], T], wanted: Wanted) -> T:
+    if not wanted():
+        raise Abandoned
+    worker = get_worker()
+    try:
+        worker.submit(lambda pipe: pipe.send_bytes(cloudpickle.dumps(function())))
+        while not worker.pipe.poll(TICK_SECONDS):
+            if not wanted():
+                raise Abandoned
+        result = pickle.loads(worker.pipe.recv_bytes())
+    except Exception:
+        worker.kill()
+        raise
+    if len(_idle) < COUNT:
+        _idle.add(worker)
+    else:
+        worker.kill()
+    return result
+
+
+def _serve(pipe: Connection, parent: int) -> None:
+    """A worker's life. It leaves Ctrl-C to its parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, args=(psutil.Process(parent),), daemon=True).start()
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()  # so that the system ends it if its parent dies while it is suspended
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     gc.disable()  # an import leaves no garbage to look for
     import_module("msgl_core.methods.registry")
     gc.freeze()
     gc.enable()
+    with suppress(*DEATH):
+        while True:
+            pickle.loads(pipe.recv_bytes())(pipe)
+
+
+def _end_with(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)
