@@ -2,10 +2,10 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import wraps
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,28 +13,13 @@ from typing import Any
 import click
 import pandas as pd
 
-from msgl_core.cli.sections import Flag
-from msgl_core.data.writing import to_csv, write_file
+from msgl_core.cli.sections import Command, option_in
+from msgl_core.data.writing import check_writable, to_csv, write_file
 from msgl_core.errors import InputError
 from msgl_core.experiments.study import Study
 
 INTERRUPTED = 130
 TABLES = {"markdown": Study.to_markdown, "latex": Study.to_latex}
-
-_option = partial(click.option, cls=Flag, section="Output")
-json_option = _option(
-    "--json", "as_json", is_flag=True, help="Print JSON, with every split's result."
-)
-table_option = _option(
-    "--table",
-    type=click.Choice(list(TABLES)),
-    help="Print only the test errors ± their standard deviations, in this form.",
-)
-out_option = _option(
-    "--out",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Also write every split's result to this CSV file.",
-)
 
 
 @dataclass(frozen=True)
@@ -43,15 +28,12 @@ class Output:
     table: str | None
     out: Path | None
 
-    def check(self, inputs: Iterable[str | Path | None]) -> None:
+    def check(self, data: Sequence[str], reading: dict[str, Any]) -> None:
         """Refuses now, rather than after an hour's work."""
-        out, files = self.out, (Path(each) for each in inputs if each)
         if self.as_json and self.table:
             raise InputError("Give --json or --table, not both.")
-        if out and not out.parent.is_dir():
-            raise InputError(f"{out} cannot be written: there is no folder {out.parent}.")
-        if out and out.exists() and any(file.exists() and out.samefile(file) for file in files):
-            raise InputError(f"{out} is the data itself. Give --out another name.")
+        if self.out:
+            check_writable(self.out, [*data, reading.get("edges"), reading.get("split")])
 
     def run(
         self,
@@ -85,6 +67,29 @@ class Output:
         others = (self.out.with_stem(f"{self.out.stem}-partial-{number}") for number in count(1))
         write_file(other := next(path for path in others if not path.exists()), to_csv(frame))
         click.echo(f"{self.out} is kept as it was. These results are in {other}.", err=True)
+
+
+def output_options(command: Command) -> Command:
+    """The command gets them as `output`."""
+
+    @option_in("Output", "--json", is_flag=True, help="Print JSON, with every split's result.")
+    @option_in(
+        "Output",
+        "--table",
+        type=click.Choice(list(TABLES)),
+        help="Print only the test errors ± their standard deviations, in this form.",
+    )
+    @option_in(
+        "Output",
+        "--out",
+        type=click.Path(dir_okay=False, writable=True, path_type=Path),
+        help="Also write every split's result to this CSV file.",
+    )
+    @wraps(command)
+    def collect(json: bool, table: str | None, out: Path | None, **arguments: Any) -> Any:
+        return command(output=Output(json, table, out), **arguments)
+
+    return collect
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

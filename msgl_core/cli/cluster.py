@@ -8,9 +8,10 @@ from typing import Any
 import click
 from sklearn.metrics import adjusted_rand_score
 
-from msgl_core.cli.data_argument import file_options, is_path, read_data, refuse_idle_options
+from msgl_core.cli.data_argument import is_path, read_data, refuse_idle_options
 from msgl_core.cli.destination import check_destination, output_form
-from msgl_core.cli.method_options import configured, parameter_options
+from msgl_core.cli.method_options import configured, parameter_options, size_options
+from msgl_core.cli.reading_options import EDGES, reading_options
 from msgl_core.cli.sections import SectionedCommand
 from msgl_core.data import catalogue
 from msgl_core.data.dataset import Dataset
@@ -36,8 +37,8 @@ from msgl_core.work import finish
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every row's cluster.")
 @parameter_options(parameters_of(GraphClustering).values(), "Clustering")
-@file_options
-@parameter_options(parameters_of(catalogue.Size).values(), "Generated data")
+@reading_options(edges=EDGES)
+@size_options
 def command(
     data: str | None, out: Path | None, as_json: bool, reading: dict[str, Any], **flags: Any
 ) -> None:

@@ -1,22 +1,23 @@
 """`msgl compare`: several methods on the same splits."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import click
 import pandas as pd
 
-from msgl_core.cli import batch_output
-from msgl_core.cli.data_argument import data_options, load_data, refuse_idle_options
+from msgl_core.cli.batch_output import Output, output_options, records
+from msgl_core.cli.data_argument import load_data, refuse_idle_options
 from msgl_core.cli.method_options import (
     PARAMETERS,
     configured,
     method_options,
     methods_from,
     parameter_options,
+    size_options,
 )
-from msgl_core.cli.sections import Flag, SectionedCommand
+from msgl_core.cli.reading_options import EDGES, SPLIT, reading_options
+from msgl_core.cli.sections import SectionedCommand, option_in
 from msgl_core.data import catalogue
 from msgl_core.data.catalogue import Size
 from msgl_core.data.dataset import Dataset
@@ -44,17 +45,15 @@ DEFAULT = Preset(methods=["msgl", "pgml", "no-learning", "knn"])
     f"Differences are against the first.  [default: {','.join(DEFAULT.methods)}]",
 )
 @parameter_options(parameters_of(Repeats).values(), "Splits")
-@click.option(
+@option_in(
+    "Splits",
     "--share",
-    cls=Flag,
-    section="Splits",
     metavar="A,B,…",
     help=f"One labelled share, or several.  [default: {DEFAULT.share}]",
 )
-@click.option(
+@option_in(
+    "Splits",
     "--per-class",
-    cls=Flag,
-    section="Splits",
     metavar="A,B,…",
     help="Label this many rows of each class, in place of a share. One number, or several.",
 )
@@ -65,11 +64,9 @@ DEFAULT = Preset(methods=["msgl", "pgml", "no-learning", "knn"])
     help="A ready-made experiment, with any published figures. Other arguments override it.",
 )
 @click.option("--download", is_flag=True, help="Fetch the preset's missing datasets from OpenML.")
-@batch_output.json_option
-@batch_output.table_option
-@batch_output.out_option
-@data_options
-@parameter_options(parameters_of(Size).values(), "Generated data")
+@output_options
+@reading_options(edges=EDGES, split=SPLIT)
+@size_options
 @method_options
 def command(
     data: tuple[str, ...],
@@ -79,9 +76,7 @@ def command(
     per_class: str | None,
     preset: str | None,
     download: bool,
-    as_json: bool,
-    table: str | None,
-    out: Path | None,
+    output: Output,
     reading: dict[str, Any],
     **flags: Any,
 ) -> None:
@@ -91,8 +86,7 @@ def command(
     """
     if not (data or preset):
         raise InputError("Name at least one dataset, or give --preset.")
-    output = batch_output.Output(as_json, table, out)
-    output.check([*data, reading.get("edges"), reading.get("split")])
+    output.check(data, reading)
     plan = presets()[preset] if preset else DEFAULT
     spellings = plan.methods if methods is None else list(filter(str.strip, methods.split(",")))
     methods_from([each.split(":")[0].strip() for each in spellings], flags)  # refuses stray flags
@@ -161,7 +155,7 @@ def _report(comparison: Comparison, preset: Preset) -> dict[str, Any]:
     baseline, tables = comparison.entrants[0].label, comparison.tables(preset)
 
     def gathered(part: Callable[[Tables], pd.DataFrame]) -> list[dict[str, Any]]:
-        return [record for table in tables for record in batch_output.records(part(table))]
+        return [record for table in tables for record in records(part(table))]
 
     published = {
         "citation": preset.citation,

@@ -1,14 +1,11 @@
 """A command's DATA: the path of a file, or a name from the catalogue."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from msgl_core.cli.reading_options import READING, reading_options
-from msgl_core.cli.sections import Flag
 from msgl_core.data import catalogue
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.reading_options import flag
@@ -17,33 +14,6 @@ from msgl_core.parameters import parameters_of
 
 if TYPE_CHECKING:
     from msgl_core.data.reading import Reading
-
-Command = Callable[..., Any]
-EDGES = (
-    "The edges between the rows: an edge list, GraphML, GML, Matrix Market or sparse .npz. "
-    "They replace the graph that features would give."
-)
-SPLIT = "A fixed split, in two columns: a node's id or a row's index from 0, and train or test."
-
-
-def file_options(command: Command) -> Command:
-    """Adds --edges and the reading options. The command gets those given as `reading`."""
-    return reading_options(_file_option("edges", EDGES, command))
-
-
-def data_options(command: Command) -> Command:
-    """`file_options`, and --split."""
-    return file_options(_file_option("split", SPLIT, command))
-
-
-def _file_option(name: str, help: str, command: Command) -> Command:
-    @click.option(flag(name), metavar="FILE", help=help, cls=Flag, section=READING)
-    @wraps(command)
-    def collect(reading: dict[str, Any], **arguments: Any) -> Any:
-        path = arguments.pop(name)
-        return command(reading=reading if path is None else reading | {name: path}, **arguments)
-
-    return collect
 
 
 def read_data(path: str | Path, reading: dict[str, Any]) -> Reading:

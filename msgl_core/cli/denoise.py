@@ -10,7 +10,7 @@ import numpy as np
 
 from msgl_core.cli.method_options import configured, parameter_options
 from msgl_core.cli.sections import SectionedCommand
-from msgl_core.errors import InputError
+from msgl_core.data.writing import check_writable
 from msgl_core.images.denoising import Denoiser, Denoising
 from msgl_core.images.files import format_for, read_picture, write_picture
 from msgl_core.parameters import parameters_of
@@ -31,10 +31,7 @@ def command(source: Path, out: Path | None, **flags: Any) -> None:
     denoiser, picture = configured(Denoiser, flags), read_picture(source)
     out = out or source.with_stem(f"{source.stem}-denoised")
     format_for(picture, out.suffix)
-    if not out.parent.is_dir():
-        raise InputError(f"There is no folder {out.parent} to write into.")
-    if out.exists() and out.samefile(source):
-        raise InputError("--out names the picture itself, which would be lost. Choose a new name.")
+    check_writable(out, [source])
     problem = Denoising(picture, denoiser.noise)
     step, pixels = denoiser.steps(problem)[-1], np.empty_like(picture.pixels)
     with click.progressbar(length=100, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:

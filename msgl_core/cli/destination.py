@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from msgl_core.data.reading.table import Table
+from msgl_core.data.writing import check_writable
 from msgl_core.errors import InputError
 from msgl_core.experiments.predict import output
 
@@ -14,14 +15,11 @@ NOT_WRITTEN |= {".json", ".jsonl", ".sav", ".dta", ".sas7bdat"}
 
 def check_destination(out: Path, separator: str | None, inputs: list[Any]) -> None:
     """Before the work, so that none is wasted."""
-    if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"{out} is the input file, which is never replaced. Choose another --out.")
+    check_writable(out, inputs)
     if out.suffix.lower() in NOT_WRITTEN:
         raise InputError(f"The output is CSV or xlsx. Name it {out.stem}.csv or {out.stem}.xlsx.")
     if separator and out.suffix.lower() == ".xlsx":
         raise InputError("A workbook has no separator. Leave out --out-separator.")
-    if not out.parent.is_dir():
-        raise InputError(f"There is no folder {out.parent} to write {out.name} in.")
 
 
 def output_form(out: Path, separator: str | None, table: Table) -> str:

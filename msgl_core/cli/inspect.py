@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from msgl_core.cli.data_argument import file_options, read_data
+from msgl_core.cli.data_argument import read_data
+from msgl_core.cli.reading_options import EDGES, reading_options
 from msgl_core.cli.sections import SectionedCommand
 from msgl_core.data.reading import Reading
 from msgl_core.messages import counted, quoted
@@ -17,7 +18,7 @@ COLUMNS_SHOWN = 40
 
 @click.command(cls=SectionedCommand)
 @click.argument("file", type=click.Path(path_type=Path))
-@file_options
+@reading_options(edges=EDGES)
 @click.option("--json", "as_json", is_flag=True, help="Print the reading as JSON.")
 def command(file: Path, reading: dict[str, Any], as_json: bool) -> None:
     """Show how FILE is read: its label, classes and columns, and all that was left out."""

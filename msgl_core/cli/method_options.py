@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from msgl_core import MSGL, MetricLearner
-from msgl_core.cli.sections import Flag
+from msgl_core.cli.sections import Command, option_in
+from msgl_core.data.catalogue import Size
+from msgl_core.data.reading_options import flag
 from msgl_core.errors import InputError
 from msgl_core.methods.base import Method
 from msgl_core.methods.registry import METHODS, method_named
@@ -15,65 +17,61 @@ from msgl_core.parameters import Parameter, parameters_of, values_of
 
 FEW_METHODS = 6
 
-_DECLARED = [spec for method in METHODS.values() for spec in parameters_of(method).values()]
-PARAMETERS = {spec.name: next(s for s in _DECLARED if s.name == spec.name) for spec in _DECLARED}
-"""Every method's parameters by name, each described as the first method in the menu has it."""
+PARAMETERS: dict[str, dict[str, Parameter]] = {}
+"""By a parameter's name, each method's own declaration of it, in the menu's order."""
+for _method in METHODS.values():
+    for _spec in parameters_of(_method).values():
+        PARAMETERS.setdefault(_spec.name, {})[_method.name] = _spec
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def parameter_options[Command: Callable[..., Any]](
+def parameter_options(
     specs: Iterable[Parameter], section: str = "Options"
 ) -> Callable[[Command], Command]:
     """One flag for each parameter. The command gets the text as typed, or None."""
 
     def decorate(command: Command) -> Command:
         for spec in reversed(list(specs)):
-            command = click.option(
-                flag(spec.name),
-                spec.name,
-                cls=Flag,
-                section=section,
-                metavar="|".join(spec.choices) or "NUMBER",
-                help=_help(spec),
-            )(command)
+            command = _option(spec, section, {})(command)
         return command
 
     return decorate
 
 
-def method_options[Command: Callable[..., Any]](command: Command) -> Command:
-    """Under the graph, or under the first method in the menu that has the parameter."""
-    sections: dict[str, list[Parameter]] = {}
-    for spec in PARAMETERS.values():
-        sections.setdefault(_section(spec), []).append(spec)
-    for section, specs in reversed(sections.items()):
-        command = parameter_options(specs, section)(command)
+def size_options(command: Command) -> Command:
+    return parameter_options(parameters_of(Size).values(), "Generated data")(command)
+
+
+def method_option(default: str) -> Callable[[Command], Command]:
+    names = f"One of {', '.join(METHODS)}."
+    return click.option("--method", default=default, show_default=True, help=names)
+
+
+def method_options(command: Command) -> Command:
+    """Each is described and placed as by the first method in the menu that has the parameter."""
+    for users in reversed(PARAMETERS.values()):
+        name, spec = next(iter(users.items()))
+        command = _option(spec, _section(spec, METHODS[name]), users)(command)
     return command
 
 
-def _users(spec: Parameter) -> dict[str, Parameter]:
-    """By method, its own declaration of this method parameter."""
-    if spec is not PARAMETERS.get(spec.name):
-        return {}
-    declared = {name: parameters_of(method) for name, method in METHODS.items()}
-    return {name: own[spec.name] for name, own in declared.items() if spec.name in own}
+def _option(
+    spec: Parameter, section: str, users: dict[str, Parameter]
+) -> Callable[[Command], Command]:
+    metavar = "|".join(spec.choices) or "NUMBER"
+    return option_in(section, flag(spec.name), spec.name, metavar=metavar, help=_help(spec, users))
 
 
-def _section(spec: Parameter) -> str:
+def _section(spec: Parameter, method: type[Method]) -> str:
     if spec.shapes_problem:
         return "The graph"
-    first = METHODS[next(iter(_users(spec)))]
-    if issubclass(first, MetricLearner):
+    if issubclass(method, MetricLearner):
         return "Metric learners"
-    return "MSGL" if first is MSGL else "Other methods"
+    return "MSGL" if method is MSGL else "Other methods"
 
 
-def _help(spec: Parameter) -> str:
+def _help(spec: Parameter, users: dict[str, Parameter]) -> str:
     """Said once, with the methods that take it if they are few, and any other defaults."""
-    users, others = _users(spec), defaultdict(list)
+    others = defaultdict(list)
     for name, own in users.items():
         if _default(own) != _default(spec):
             others[_default(own)].append(name)

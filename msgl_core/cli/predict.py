@@ -9,10 +9,11 @@ import click
 import numpy as np
 
 from msgl_core.cli import follow_up
-from msgl_core.cli.data_argument import file_options, read_data
+from msgl_core.cli.data_argument import read_data
 from msgl_core.cli.destination import check_destination, output_form
 from msgl_core.cli.inspect import overview
-from msgl_core.cli.method_options import method_from, method_options
+from msgl_core.cli.method_options import method_from, method_option, method_options
+from msgl_core.cli.reading_options import EDGES, reading_options
 from msgl_core.cli.sections import SectionedCommand
 from msgl_core.data.reading import file_content
 from msgl_core.data.writing import write_file
@@ -25,7 +26,7 @@ from msgl_core.experiments.predict.question import Question
 from msgl_core.experiments.predict.second_file import read_like
 from msgl_core.messages import counted, quoted
 from msgl_core.methods.base import Method
-from msgl_core.methods.registry import DEFAULT_PREDICTOR, METHODS
+from msgl_core.methods.registry import DEFAULT_PREDICTOR
 from msgl_core.work import finish
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.7)
@@ -71,10 +72,8 @@ THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.7)
     "--suspects", type=click.IntRange(1), metavar="N", help="List labels that look wrong."
 )
 @click.option("--suggest", type=click.IntRange(1), metavar="N", help="List rows to label next.")
-@click.option(
-    "--method", default=DEFAULT_PREDICTOR.name, show_default=True, help=f"{', '.join(METHODS)}."
-)
-@file_options
+@method_option(DEFAULT_PREDICTOR.name)
+@reading_options(edges=EDGES)
 @method_options
 def command(
     file: Path,

@@ -6,27 +6,36 @@ from typing import Any
 
 import click
 
-from msgl_core.cli.sections import Flag
+from msgl_core.cli.sections import Command, option_in
 from msgl_core.data.reading_options import OPTIONS, YES_NO, Option, flag
 
-READING = "Reading a file"
+EDGES = (
+    "The edges between the rows: an edge list, GraphML, GML, Matrix Market or sparse .npz. "
+    "They replace the graph that features would give."
+)
+SPLIT = "A fixed split, in two columns: a node's id or a row's index from 0, and train or test."
 
 
-def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options. The command gets those given as `reading`: arguments of `read_file`."""
+def reading_options(**files: str) -> Callable[[Command], Command]:
+    """Adds those of `read_file`, and one for each of the further `files`, given as its help.
 
-    @wraps(command)
-    def collect(**arguments: Any) -> Any:
-        values = {name: arguments.pop(name) for name in OPTIONS}
-        given = {name: value for name, value in values.items() if value not in (None, ())}
-        return command(reading=given, **arguments)
+    The command gets the ones that were given as `reading`.
+    """
+    options = {name: _settings(option) for name, option in OPTIONS.items()}
+    options |= {name: {"metavar": "FILE", "help": help} for name, help in files.items()}
 
-    decorated: Callable[..., Any] = collect
-    for name, option in reversed(OPTIONS.items()):
-        decorated = click.option(flag(name), name, cls=Flag, section=READING, **_settings(option))(
-            decorated
-        )
-    return decorated
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def collect(**arguments: Any) -> Any:
+            values = {name: arguments.pop(name) for name in options}
+            given = {name: value for name, value in values.items() if value not in (None, ())}
+            return command(reading=given, **arguments)
+
+        for name, settings in reversed(options.items()):
+            option_in("Reading a file", flag(name), name, **settings)(collect)
+        return collect
+
+    return decorate
 
 
 def _settings(option: Option) -> dict[str, Any]:

@@ -1,37 +1,41 @@
 """`msgl run`: one method on one split."""
 
 import json
+from functools import partial
 from typing import Any
 
 import click
 
-from msgl_core.cli.data_argument import data_options, load_data, refuse_idle_options
-from msgl_core.cli.method_options import configured, method_from, method_options, parameter_options
-from msgl_core.cli.sections import Flag, SectionedCommand
+from msgl_core.cli.data_argument import load_data, refuse_idle_options
+from msgl_core.cli.method_options import (
+    configured,
+    method_from,
+    method_option,
+    method_options,
+    parameter_options,
+    size_options,
+)
+from msgl_core.cli.reading_options import EDGES, SPLIT, reading_options
+from msgl_core.cli.sections import SectionedCommand, option_in
 from msgl_core.data.catalogue import Size
 from msgl_core.data.edits import KINDS, parse_edits
 from msgl_core.data.splits import Splitter
 from msgl_core.experiments.evaluate import evaluate
-from msgl_core.methods.registry import METHODS
 from msgl_core.parameters import parameters_of, values_of
 
-
-def _edit_option(kind: str, help: str) -> Any:
-    return click.option(
-        f"--{kind}", default="", metavar="ROWS", help=help, cls=Flag, section="Labels"
-    )
+_edit_option = partial(option_in, "Labels", default="", metavar="ROWS")
 
 
 @click.command("run", cls=SectionedCommand)
 @click.argument("data")
-@click.option("--method", default="msgl", show_default=True, help=f"One of {', '.join(METHODS)}.")
+@method_option("msgl")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with M or β.")
 @parameter_options(parameters_of(Splitter).values(), "Labels")
-@_edit_option("reveal", "Rows whose labels are shown too, counted from 1: 3,7.")
-@_edit_option("hide", "Rows whose labels are withheld too.")
-@_edit_option("flip", "Rows that are shown a wrong label: 9, or 9:2 for the second class.")
-@data_options
-@parameter_options(parameters_of(Size).values(), "Generated data")
+@_edit_option("--reveal", help="Rows whose labels are shown too, counted from 1: 3,7.")
+@_edit_option("--hide", help="Rows whose labels are withheld too.")
+@_edit_option("--flip", help="Rows that are shown a wrong label: 9, or 9:2 for the second class.")
+@reading_options(edges=EDGES, split=SPLIT)
+@size_options
 @method_options
 def command(data: str, method: str, as_json: bool, reading: dict[str, Any], **flags: Any) -> None:
     """Run one method on one split of DATA, which is a file or a catalogue name."""

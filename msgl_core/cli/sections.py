@@ -1,14 +1,22 @@
 """Help that lists a command's flags under headings."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
+
+type Command = Callable[..., Any]
 
 
 class Flag(click.Option):
     def __init__(self, *args: Any, section: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.section = section
+
+
+def option_in(section: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
+    """`click.option`, under a heading."""
+    return click.option(*names, cls=Flag, section=section, **settings)
 
 
 class SectionedCommand(click.Command):

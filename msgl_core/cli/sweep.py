@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 import pandas as pd
 
-from msgl_core.cli import batch_output
-from msgl_core.cli.data_argument import data_options, load_data, refuse_idle_options
+from msgl_core.cli.batch_output import Output, output_options
+from msgl_core.cli.data_argument import load_data, refuse_idle_options
 from msgl_core.cli.method_options import (
     configured,
-    flag,
+    method_option,
     method_options,
     methods_from,
     parameter_options,
+    size_options,
 )
+from msgl_core.cli.reading_options import EDGES, SPLIT, reading_options
 from msgl_core.cli.sections import SectionedCommand
 from msgl_core.data.catalogue import Size
+from msgl_core.data.reading_options import flag
 from msgl_core.data.splits import Splitter
 from msgl_core.errors import InputError
 from msgl_core.experiments.markup import Bold
@@ -27,7 +29,6 @@ from msgl_core.experiments.sweep.axes import Axis, usual_names
 from msgl_core.experiments.sweep.findings import QUANTITIES, Cell, Findings
 from msgl_core.experiments.sweep.sweep import SPLITS, Sweep
 from msgl_core.experiments.sweep.validation import Validation
-from msgl_core.methods.registry import METHODS
 from msgl_core.parameters import parameters_of, values_of
 
 REPEATS = replace(parameters_of(Repeats)["splits"], default=SPLITS)
@@ -36,7 +37,7 @@ SPLITTING = [parameters_of(Splitter)[name] for name in (*LABELLINGS, "copies")]
 
 @click.command("sweep", cls=SectionedCommand)
 @click.argument("data")
-@click.option("--method", default="msgl", show_default=True, help=f"One of {', '.join(METHODS)}.")
+@method_option("msgl")
 @click.option(
     "--vary",
     multiple=True,
@@ -45,20 +46,16 @@ SPLITTING = [parameters_of(Splitter)[name] for name in (*LABELLINGS, "copies")]
     "(1,10,100), a range (1:100), or a range and a count (1:100:5).",
 )
 @parameter_options([REPEATS, *SPLITTING, *parameters_of(Validation).values()], "Splits")
-@batch_output.json_option
-@batch_output.table_option
-@batch_output.out_option
-@data_options
-@parameter_options(parameters_of(Size).values(), "Generated data")
+@output_options
+@reading_options(edges=EDGES, split=SPLIT)
+@size_options
 @method_options
 def command(
     data: str,
     method: str,
     vary: tuple[str, ...],
     splits: str | None,
-    as_json: bool,
-    table: str | None,
-    out: Path | None,
+    output: Output,
     reading: dict[str, Any],
     **flags: Any,
 ) -> None:
@@ -66,8 +63,7 @@ def command(
 
     The best setting is chosen by validation among the labelled rows. Ctrl-C prints what is done.
     """
-    output = batch_output.Output(as_json, table, out)
-    output.check([data, reading.get("edges"), reading.get("split")])
+    output.check([data], reading)
     refuse_idle_options([data], reading, flags)
     (model,) = methods_from([method], flags)
     usual = [name for name in usual_names(type(model)) if flags.get(name) is None]

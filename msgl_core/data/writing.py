@@ -76,6 +76,14 @@ def to_workbook(rows: Iterable[Sequence[Any]], sheet: str = "") -> bytes:
     return file.getvalue()
 
 
+def check_writable(out: Path, inputs: Iterable[str | Path | None]) -> None:
+    """For a command's --out: before the work, so that none is wasted."""
+    if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in inputs):
+        raise InputError(f"{out} is the input file, which is never replaced. Choose another --out.")
+    if not out.parent.is_dir():
+        raise InputError(f"{out} cannot be written: there is no folder {out.parent}.")
+
+
 def write_file(path: str | Path, content: bytes) -> None:
     """Write beside `path`, then rename: an existing file is replaced only by a complete one."""
     try:

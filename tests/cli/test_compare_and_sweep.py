@@ -129,7 +129,7 @@ def test_sweep_reports_its_cells_and_the_best():
 
 def test_the_data_is_not_overwritten(tmp_path):
     (table := tmp_path / "table.csv").write_text("x,y\n1,a\n")
-    assert "the data itself" in msgl("compare", table, "--out", table).stderr
+    assert "is the input file" in msgl("compare", table, "--out", table).stderr
     assert table.read_text() == "x,y\n1,a\n"
 
 

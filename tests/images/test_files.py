@@ -100,7 +100,7 @@ def test_the_command_gives_what_the_function_does_at_the_same_depth(tmp_path):
 @pytest.mark.parametrize(
     ("out", "words"),
     [
-        ("a.png", "would be lost"),
+        ("a.png", "is the input file"),
         ("b.jpg", "transparency"),
         ("b.gif", ".png"),
         ("no/b.png", "folder"),
