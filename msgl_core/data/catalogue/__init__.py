@@ -7,6 +7,7 @@ from msgl_core.data.catalogue.entry import GROUPS, Entry
 from msgl_core.data.catalogue.synthetic import Size
 from msgl_core.data.dataset import Dataset
 from msgl_core.errors import InputError
+from msgl_core.parameters import check_parameters
 
 __all__ = ["PAPER_FIGURE_1", "Entry", "Size", "entries", "load"]
 
@@ -45,4 +46,7 @@ def load(name: str, rows: int = Size.rows, noise: float = Size.noise) -> Dataset
         advice = f"Did you mean {' or '.join(close)}?" if close else f"Try {', '.join(known)}."
         raise InputError(f"There is no dataset called {name!r}. {advice}")
     entry = known[key]
-    return entry.make(rows, noise) if entry.generated else entry.make()
+    if not entry.generated:
+        return entry.make()
+    check_parameters(Size(rows, noise))
+    return entry.make(rows, noise)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from msgl_core.data.catalogue.entry import Entry
-from msgl_core.data.catalogue.sources import DATASETS, Source, section
+from msgl_core.data.catalogue.sources import DATASETS, Source
 from msgl_core.data.dataset import Dataset
 
 
@@ -57,6 +57,4 @@ class Monk1(Source):
 
 
 def entries() -> list[Entry]:
-    kinds = {"csv": Csv, "scikit-learn": ScikitLearn, "rule": Monk1}
-    sources = [cls(**fields) for kind, cls in kinds.items() for fields in section(kind)]
-    return [Entry(source.name, source.title, source.group, source.load) for source in sources]
+    return Csv.entries("csv") + ScikitLearn.entries("scikit-learn") + Monk1.entries("rule")

@@ -6,16 +6,17 @@ import numpy as np
 
 from msgl_core.data.adjacency import undirected
 from msgl_core.data.catalogue.entry import NETWORKS, Entry
-from msgl_core.data.catalogue.sources import Source, section
-from msgl_core.data.catalogue.synthetic import GENERATED, Size
+from msgl_core.data.catalogue.sources import Source
+from msgl_core.data.catalogue.synthetic import GENERATED
 from msgl_core.data.dataset import Dataset
-from msgl_core.parameters import check_parameters
 
 MEAN_DEGREE = 10
 
 
 @dataclass(frozen=True, kw_only=True)
 class KarateClub(Source):
+    group: str = NETWORKS
+
     def load(self) -> Dataset:
         import networkx  # a menu does not need it
 
@@ -46,7 +47,6 @@ class BlockModel:
     partners: tuple[int, ...]
 
     def generate(self, rows: int, noise: float) -> Dataset:
-        check_parameters(Size(rows, noise))
         random, blocks = np.random.default_rng(0), len(self.partners)
         order = random.permutation(rows)  # order[b + blocks · i] is the ith node of block b
         labels = order.argsort() % blocks
@@ -77,8 +77,5 @@ BLOCK_MODELS = (
 
 
 def entries() -> list[Entry]:
-    clubs = [KarateClub(**fields) for fields in section("networkx")]
-    return [
-        *(Entry(club.name, club.title, NETWORKS, club.load) for club in clubs),
-        *(Entry(m.name, m.title, NETWORKS, m.generate, generated=True) for m in BLOCK_MODELS),
-    ]
+    models = [Entry(m.name, m.title, NETWORKS, m.generate, generated=True) for m in BLOCK_MODELS]
+    return KarateClub.entries("networkx") + models

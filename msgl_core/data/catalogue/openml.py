@@ -15,7 +15,7 @@ import pandas as pd
 
 from msgl_core.data.catalogue.entry import DOWNLOAD, Entry
 from msgl_core.data.catalogue.folder import VARIABLE
-from msgl_core.data.catalogue.sources import Source, section
+from msgl_core.data.catalogue.sources import Source
 from msgl_core.data.dataset import Dataset
 from msgl_core.errors import InputError
 
@@ -27,6 +27,7 @@ _downloading = threading.Lock()
 
 @dataclass(frozen=True, kw_only=True)
 class OpenML(Source):
+    group: str = DOWNLOAD
     query: dict[str, Any]
     """The arguments of `fetch_openml` that pick the dataset."""
     shape: list[int]
@@ -109,5 +110,4 @@ def _impatiently() -> Iterator[None]:
 
 
 def entries() -> list[Entry]:
-    sources = [OpenML(**fields) for fields in section("openml")]
-    return [Entry(source.name, source.title, DOWNLOAD, source.load) for source in sources]
+    return OpenML.entries("openml")

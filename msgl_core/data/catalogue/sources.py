@@ -1,17 +1,19 @@
 """The titles, credits and locations of the public datasets, from `assets/datasets/sources.toml`."""
 
 import tomllib
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cache
 
-from msgl_core.data.catalogue.entry import PAPER
+from msgl_core.data.catalogue.entry import PAPER, Entry
+from msgl_core.data.dataset import Dataset
 from msgl_core.paths import ASSETS
 
 DATASETS = ASSETS / "datasets"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
+class Source(ABC):
     """What is said about every public dataset. A subclass adds where to find it."""
 
     name: str
@@ -28,9 +30,16 @@ class Source:
         credits = f"Credit: {self.credit}. Source: {self.source}. Licence: {self.licence}."
         return " ".join(filter(None, [self.summary, self.note, credits]))
 
+    @abstractmethod
+    def load(self) -> Dataset: ...
+
+    @classmethod
+    def entries(cls, section: str) -> list[Entry]:
+        """One for each table in a section of the file."""
+        sources = (cls(name=name, **fields) for name, fields in _sections()[section].items())
+        return [Entry(source.name, source.title, source.group, source.load) for source in sources]
+
 
 @cache
-def section(kind: str) -> list[dict]:
-    """The fields of each dataset of one kind, its name among them."""
-    tables = tomllib.loads((DATASETS / "sources.toml").read_text(encoding="utf-8"))
-    return [{"name": name, **fields} for name, fields in tables[kind].items()]
+def _sections() -> dict[str, dict[str, dict]]:
+    return tomllib.loads((DATASETS / "sources.toml").read_text(encoding="utf-8"))

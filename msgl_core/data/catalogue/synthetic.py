@@ -8,7 +8,7 @@ import numpy as np
 from msgl_core.arrays import Array
 from msgl_core.data.catalogue.entry import SYNTHETIC, Entry
 from msgl_core.data.dataset import Dataset
-from msgl_core.parameters import check_parameters, parameter
+from msgl_core.parameters import parameter
 
 GENERATED = "Generated here from a fixed seed, so no licence or credit applies."
 _USELESS = 10
@@ -38,7 +38,6 @@ class Pattern:
     feature_names: tuple[str, ...] = ("x", "y")
 
     def generate(self, rows: int, noise: float) -> Dataset:
-        check_parameters(Size(rows, noise))
         random = np.random.default_rng(0)
         labels = random.permutation(rows) % len(self.class_names)
         points = self.points(labels, random)
@@ -88,7 +87,6 @@ _PATTERNS = (
 
 
 def _spiral(rows: int, noise: float) -> Dataset:
-    check_parameters(Size(rows, noise))
     random = np.random.default_rng(0)
     along = (random.permutation(rows) + random.random(rows)) / rows
     turns = np.sqrt(0.25 + 6 * along)  # the arc's length grows as the square of the turns
