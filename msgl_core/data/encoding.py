@@ -65,14 +65,14 @@ class Encoding:
         return np.array(features, float).T
 
 
-def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
-    """A repeated name gets a number: x, x_2, x_3."""
+def distinct_names(names: Iterable[str], numbered: str = "{}_{}") -> tuple[str, ...]:
+    """A repeated name gets a number: by default x, x_2, x_3."""
     taken: dict[str, int] = {}
     for name in names:
         fresh = name
         while fresh in taken:
             taken[name] += 1
-            fresh = f"{name}_{taken[name]}"
+            fresh = numbered.format(name, taken[name])
         taken[fresh] = 1
     return tuple(taken)
 

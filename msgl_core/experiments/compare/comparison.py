@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, product
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from msgl_core.arrays import digest
 from msgl_core.data.dataset import Dataset
+from msgl_core.data.encoding import distinct_names
 from msgl_core.data.splits import Splitter
 from msgl_core.errors import InputError
 from msgl_core.experiments.compare.entrants import Entrant
@@ -230,10 +231,6 @@ class Comparison(Study[Trial, Score]):
 
 def _named_apart(datasets: Sequence[Dataset]) -> list[Dataset]:
     """Drops repeats, and numbers different tables that have one name."""
-    named: dict[str, Dataset] = {}
-    for dataset in {each.digest: each for each in datasets}.values():
-        if dataset.name in named:
-            names = (f"{dataset.name} ({number})" for number in count(2))
-            dataset = replace(dataset, name=next(name for name in names if name not in named))
-        named[dataset.name] = dataset
-    return list(named.values())
+    distinct = {each.digest: each for each in datasets}.values()
+    named = zip(distinct, distinct_names((each.name for each in distinct), "{} ({})"), strict=True)
+    return [each if each.name == name else replace(each, name=name) for each, name in named]

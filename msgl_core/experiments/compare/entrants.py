@@ -1,6 +1,5 @@
 """A method with its settings, spelled like `pgml` or `pgml:classifier=msgl:P=5`."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
 
+from msgl_core.data.encoding import distinct_names
 from msgl_core.errors import InputError
 from msgl_core.experiments.compare.scikit_learn import ScikitLearn, title_of
 from msgl_core.experiments.study import off_default, spelled
@@ -82,10 +82,6 @@ def entrants(
     if isinstance(models, Mapping):
         return [replace(Entrant.of(each, common), label=label) for label, each in models.items()]
     every = (Entrant.of(model, common) for model in models)
-    found, seen = [], Counter[str]()
-    for entrant in {(each.label, each.key): each for each in every}.values():
-        seen[entrant.label] += 1
-        if seen[entrant.label] > 1:
-            entrant = replace(entrant, label=f"{entrant.label} ({seen[entrant.label]})")
-        found.append(entrant)
-    return found
+    distinct = {(each.label, each.key): each for each in every}.values()
+    labels = distinct_names((each.label for each in distinct), "{} ({})")
+    return [replace(each, label=label) for each, label in zip(distinct, labels, strict=True)]

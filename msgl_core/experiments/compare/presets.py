@@ -4,10 +4,11 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
+from msgl_core.arrays import Array
 from msgl_core.data import catalogue
 from msgl_core.data.catalogue.entry import DOWNLOAD
 from msgl_core.data.catalogue.folder import VARIABLE
@@ -38,19 +39,10 @@ class Growth:
         n_rows, n_features = whole.features.shape
         order, cuts = np.random.default_rng(0).permutation(n_rows), []
         for size in self.sizes:
-            kept = (size, n_features) if self.along == "rows" else (n_rows, size)
-            if kept[0] <= n_rows and kept[1] <= n_features:
-                rows = np.sort(order[: kept[0]])
-                cuts.append(
-                    replace(
-                        whole,
-                        name=self.name(size),
-                        features=whole.features[rows, : kept[1]],
-                        labels=whole.labels[rows],
-                        feature_names=whole.feature_names[: kept[1]],
-                        groups=None,
-                    )
-                )
+            if self.along == "rows" and size <= n_rows:
+                cuts.append(_cut(whole, self.name(size), np.sort(order[:size]), n_features))
+            elif self.along == "features" and size <= n_features:
+                cuts.append(_cut(whole, self.name(size), np.arange(n_rows), size))
         return cuts
 
 
@@ -82,18 +74,24 @@ class Preset:
         for whole in datasets:
             variants += growing[whole.name].cuts(whole) if whole.name in growing else [whole]
             if whole.name in self.edges_alone:
-                bare: dict[str, Any] = {
-                    "features": whole.features[:, :0],
-                    "feature_names": (),
-                    "groups": None,
-                }
-                variants.append(replace(whole, name=f"{whole.name}, edges alone", **bare))
+                variants.append(_cut(whole, f"{whole.name}, edges alone", slice(None), 0))
         return variants
 
     def at_hand(self) -> list[str]:
         """Those of its datasets that need no download."""
         entries = catalogue.entries()
         return [n for n in self.datasets if n in entries and entries[n].group != DOWNLOAD]
+
+
+def _cut(whole: Dataset, name: str, rows: Array | slice, n_features: int) -> Dataset:
+    return replace(
+        whole,
+        name=name,
+        features=whole.features[rows, :n_features],
+        labels=whole.labels[rows],
+        feature_names=whole.feature_names[:n_features],
+        groups=None,
+    )
 
 
 @cache

@@ -1,6 +1,6 @@
 """A comparison's means, and the tables of text that the page and the command both show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,7 @@ class Tables:
         self.labelling = FIXED if len(self._fixed) == len(datasets) else labelling(splitter)
         self.relative = datasets[0].target.continuous and len(datasets) > 1
         self.score_title = "relative RMSE" if self.relative else error_title(datasets[0])
+        self.spell_error = partial(spell_error, dataset=datasets[0])
         frame = frame[frame.labelling.isin([labelling(splitter), FIXED])]
         self.frame = frame.assign(
             score=frame.error / frame.baseline_error if self.relative else frame.error
@@ -45,16 +46,15 @@ class Tables:
 
     def errors(self, spread: bool = False) -> pd.DataFrame:
         """Mean test errors, the lowest `Bold`. Each published figure is in a row that says so."""
-        spell = partial(spell_error, dataset=self.comparison.datasets[0])
         rows, published = [], self.preset.published_errors
-        for name, own, failed in self._datasets():
-            rows.append((name, failed | _cells(own, "error", spell, "sd" if spread else None)))
+        for name, cells in self._dataset_rows("error", self.spell_error, spread):
+            rows.append((name, cells))
             if name in published:
                 rows.append((f"{name}, published", self._published(published[name])))
         if len(self.comparison.datasets) > 1:
             name = f"{MEAN} of {self.summary.dataset.nunique()}"
             name += ", relative RMSE" if self.relative else ""
-            rows.append((name, _cells(self.means, "score", spell)))
+            rows.append((name, _cells(self.means, "score", self.spell_error)))
         if MEAN in published:
             name = f"{MEAN} of {len(self.preset.datasets)}, published"
             rows.append((name, self._published(published[MEAN])))
@@ -62,11 +62,7 @@ class Tables:
 
     def times(self) -> pd.DataFrame:
         """Median times of a split, and published ratios between them."""
-        rows = [
-            (name, failed | _cells(own, "seconds", duration))
-            for name, own, failed in self._datasets()
-        ]
-        seconds = self.means.seconds
+        rows, seconds = list(self._dataset_rows("seconds", duration)), self.means.seconds
         if len(self.comparison.datasets) > 1 and not self.preset.growth:
             rows.append((MEAN, _cells(self.means, "seconds", duration)))
         for entrant in self.comparison.entrants:
@@ -128,17 +124,13 @@ class Tables:
         )
         return means[means.datasets == self.summary.dataset.nunique()]
 
-    def _datasets(self) -> list[tuple[str, pd.DataFrame, dict[str, str]]]:
-        """Each one's name, its summary by method, and cells for the methods that failed on it."""
+    def _dataset_rows(
+        self, column: str, spell: Callable[[float], str], spread: bool = False
+    ) -> Iterator[Row]:
         failed = self.frame[self.frame.failure != ""]
-        return [
-            (
-                name,
-                self.summary[self.summary.dataset == name].set_index("method"),
-                dict.fromkeys(failed.method[failed.dataset == name], "failed"),
-            )
-            for name in (dataset.name for dataset in self.comparison.datasets)
-        ]
+        for dataset in self.comparison.datasets:
+            cells = dict.fromkeys(failed.method[failed.dataset == dataset.name], "failed")
+            yield dataset.name, cells | _cells(scores_of(self, dataset.name), column, spell, spread)
 
     def _published(self, figures: dict[str, float]) -> dict[str, str]:
         known = (entrant for entrant in self.comparison.entrants if entrant.spelling in figures)
@@ -147,14 +139,13 @@ class Tables:
 
 def by_labelling(tables: Sequence[Tables], dataset: str | None = None) -> pd.DataFrame:
     """The errors on one dataset or over all, with a row for each table and one for their mean."""
-    first = tables[0]
-    spell = partial(spell_error, dataset=first.comparison.datasets[0])
+    spell = tables[0].spell_error
     parts = [scores_of(table, dataset) for table in tables]
     rows = [(t.labelling, _cells(p, "score", spell)) for t, p in zip(tables, parts, strict=True)]
     groups = pd.concat(parts).groupby("method")
     means = groups.agg({"score": "mean", "splits": "min", "partial": "any"})
     complete = means[groups.size() == len(tables)]
-    return first.table([*rows, (MEAN, _cells(complete, "score", spell))])
+    return tables[0].table([*rows, (MEAN, _cells(complete, "score", spell))])
 
 
 def scores_of(table: Tables, dataset: str | None) -> pd.DataFrame:
@@ -180,13 +171,13 @@ def failures(frame: pd.DataFrame) -> list[str]:
 
 
 def _cells(
-    by_method: pd.DataFrame, column: str, spell: Callable[[float], str], spread: str | None = None
+    by_method: pd.DataFrame, column: str, spell: Callable[[float], str], spread: bool = False
 ) -> dict[str, str]:
     cells, lowest = {}, by_method[column].round(9).min()
     for method, row in by_method.to_dict("index").items():
         text = spell(row[column])
         if spread and row["splits"] > 1:
-            text += f" ± {spell(row[spread])}"
+            text += f" ± {spell(row['sd'])}"
         if row["partial"]:
             text += f" [{row['splits']}]"
         cells[method] = Bold(text) if round(row[column], 9) <= lowest else text

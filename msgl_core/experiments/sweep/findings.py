@@ -1,6 +1,6 @@
 """What a sweep's readings say: each cell's means, the best setting, and what does not matter."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from statistics import fmean, median, stdev
 from typing import TYPE_CHECKING, Any
@@ -192,7 +192,7 @@ class Findings:
     def indifference(self) -> Iterator[str]:
         """Sentences on the parameters that make no difference."""
         for index, axis in enumerate(self.sweep.axes):
-            lines = [line for line in self._lines(index) if len(line) > 1]
+            lines = self._lines(index)
             if axis.name in LABELLINGS or not (lines and self.seeds):
                 continue
             if all(self._agree(line, "predictions") for line in lines):
@@ -205,21 +205,14 @@ class Findings:
 
     def obstacles(self, kind: str) -> list[str]:
         """Each reason of a kind, "failure" or "relaxed", with the cells that it applies to."""
-        places: dict[str, list[Place]] = {}
-        for cell in self.cells.values():
-            if reason := getattr(cell, kind):
-                places.setdefault(reason, []).append(cell.place)
-        return [f"{self._region(cells)}: {reason}" for reason, cells in places.items()]
+        by_reason = _grouped(self.cells.values(), lambda cell: getattr(cell, kind))
+        return [f"{self._region(cells)}: {reason}" for reason, cells in by_reason.items() if reason]
 
     def _contests(self) -> list[list[Cell]]:
         """The groups to choose a best from. More labels always help, so those do not compete."""
-        if all(axis.name in LABELLINGS for axis in self.sweep.axes):
-            return []
-        groups: dict[Any, list[Cell]] = {}
-        for place, cell in self.cells.items():
-            settings = self.sweep.settings(place)
-            groups.setdefault(tuple(map(settings.get, LABELLINGS)), []).append(cell)
-        return list(groups.values())
+        counting = [i for i, name in enumerate(self.sweep.varied) if name in LABELLINGS]
+        groups = _grouped(self.cells.values(), lambda cell: tuple(cell.place[i] for i in counting))
+        return list(groups.values()) if len(counting) < len(self.sweep.axes) else []
 
     @staticmethod
     def _choose(rivals: list[Cell], seeds: Collection[int]) -> Cell | None:
@@ -246,12 +239,10 @@ class Findings:
         return min(equals, key=tie_break_key, default=None)
 
     def _lines(self, axis: int) -> list[list[Cell]]:
-        """The feasible cells, grouped so that within a group only this axis varies."""
-        lines: dict[Place, list[Cell]] = {}
-        for place, cell in self.cells.items():
-            if not cell.failure:
-                lines.setdefault(place[:axis] + place[axis + 1 :], []).append(cell)
-        return list(lines.values())
+        """The groups of two or more feasible cells within which only this axis varies."""
+        feasible = (cell for cell in self.cells.values() if not cell.failure)
+        lines = _grouped(feasible, lambda cell: cell.place[:axis] + cell.place[axis + 1 :])
+        return [line for line in lines.values() if len(line) > 1]
 
     def _agree(self, line: list[Cell], quantity: str) -> bool:
         return all(
@@ -277,20 +268,27 @@ class Findings:
             return "every value that can run gives the same predictions."
         return "it changes the objective, but not one prediction."
 
-    def _region(self, places: list[Place]) -> str:
-        if len(places) == len(self.cells):
+    def _region(self, cells: list[Cell]) -> str:
+        if len(cells) == len(self.cells):
             return "Everywhere"
         parts, spanned = [], 1
         for index, axis in enumerate(self.sweep.axes):
-            taken = sorted({place[index] for place in places})
+            taken = sorted({cell.place[index] for cell in cells})
             spanned *= len(taken)
             if len(taken) < len(axis.values):
                 values = ", ".join(self.spell_setting(axis.values[i]) for i in taken)
                 parts.append(f"{axis.spec.symbol} = {values}")
         where = " and ".join(parts)
-        if spanned == len(places):
+        if spanned == len(cells):
             return f"At {where}"
-        return f"In {len(places)} cells with {where}" if where else f"In {len(places)} cells"
+        return f"In {len(cells)} cells with {where}" if where else f"In {len(cells)} cells"
+
+
+def _grouped[K](cells: Iterable[Cell], key: Callable[[Cell], K]) -> dict[K, list[Cell]]:
+    groups: dict[K, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(key(cell), []).append(cell)
+    return groups
 
 
 def _neighbours(place: Place) -> Iterator[Place]:
