@@ -160,6 +160,12 @@ def test_cuts_are_nested_and_no_larger_than_the_table():
     assert narrow.name == "wine, K = 4" and np.array_equal(narrow.features, WINE.features[:, :4])
 
 
+def test_a_cut_keeps_each_rows_part_in_a_fixed_split():
+    whole = replace(WINE, fixed_split=np.where(WINE.features[:, 0] > 13, LABELLED, TESTED))
+    (cut,) = Growth("wine", "rows", [90]).cuts(whole)
+    assert np.array_equal(cut.fixed_split == LABELLED, cut.features[:, 0] > 13)
+
+
 def hidden(dataset, seed):
     rows = range(len(dataset.labels))
     return train_test_split(rows, test_size=0.4, stratify=dataset.labels, random_state=seed)

@@ -91,6 +91,7 @@ def _cut(whole: Dataset, name: str, rows: Array | slice, n_features: int) -> Dat
         labels=whole.labels[rows],
         feature_names=whole.feature_names[:n_features],
         groups=None,
+        fixed_split=None if whole.fixed_split is None else whole.fixed_split[rows],
     )
 
 
