@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageFile, ImageOps
 
 from msgl_core.arrays import Array
+from msgl_core.data.writing import write_file
 from msgl_core.errors import InputError
 from msgl_core.images.picture import MOST_PIXELS, Picture, check_size, quantised
 
@@ -44,7 +45,7 @@ def read_picture(source: str | Path | bytes) -> Picture:
 
 def write_picture(picture: ArrayLike | Picture, path: str | Path) -> None:
     """In the format that the suffix names."""
-    Path(path).write_bytes(encoded(Picture.of(picture), Path(path).suffix))
+    write_file(path, encoded(Picture.of(picture), Path(path).suffix))
 
 
 def format_for(picture: Picture, suffix: str) -> str:

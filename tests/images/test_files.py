@@ -111,3 +111,9 @@ def test_the_command_refuses_a_bad_destination(tmp_path, out, words):
     result = CliRunner().invoke(main, ["denoise", str(source), "--out", str(tmp_path / out)])
     assert result.exit_code == 1 and words in result.stderr
     assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_file_that_cannot_be_written_is_refused_in_words(tmp_path):
+    (folder := tmp_path / "taken.png").mkdir()
+    with pytest.raises(InputError, match="cannot be written"):
+        write_picture(LEVELS, folder)
