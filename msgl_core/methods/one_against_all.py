@@ -69,10 +69,6 @@ def in_turn(runs: list[Iterator[Step]]) -> Iterator[Step]:
     yield replace(joined(last), stop=next(unsettled, last.stop), notes=(note, *last.notes))
 
 
-def joint_predictor(predictors: list[Predictor], problem: Problem) -> Predictor:
-    return predictors[0] if len(predictors) == 1 else OneAgainstAll(predictors, problem)
-
-
 class OneAgainstAll:
     """Each class's share is the one that its own two-class predictor gives it, rescaled."""
 

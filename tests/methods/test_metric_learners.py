@@ -29,6 +29,7 @@ from msgl_core.errors import InputError
 from msgl_core.methods.metric_learners import MetricLearner
 from msgl_core.methods.metric_learners.few_labels import MOST_SHRINKAGE
 from msgl_core.methods.registry import METHODS
+from msgl_core.metric.feasible.aligned import floor_limits
 from msgl_core.metric.gershgorin import left_ends, radii
 from msgl_core.metric.losses import OBJECTIVES, Smoothness, objective_on
 from msgl_core.metric.rows import Rows
@@ -286,8 +287,8 @@ def test_constant_columns_change_nothing(learner, scaling):
     assert model.objective_ == pytest.approx(plain.objective_)
 
 
-@pytest.mark.parametrize("floor", ["rho", "epsilon"])
-def test_a_floor_binds_where_it_changes_the_result_and_is_refused_past_its_limit(floor):
+@pytest.mark.parametrize(("floor", "onset"), [("rho", 0.05), ("epsilon", 0.073)])
+def test_a_floor_binds_where_it_changes_the_result_and_is_refused_past_its_limit(floor, onset):
     features, labels = load_wine(return_X_y=True)
     symbol = parameters_of(PGML)[floor].symbol
 
@@ -295,15 +296,13 @@ def test_a_floor_binds_where_it_changes_the_result_and_is_refused_past_its_limit
         model = PGML(scaling="standard", rtol=1e-4, **{floor: value}).fit(features, labels)
         return model.objective_, any(note.startswith(f"{symbol} binds") for note in model.notes_)
 
-    method = PGML(scaling="standard")
-    problem = method.problem(Dataset.from_arrays(features, labels, 3))
-    span = method.ranges(problem, list(method.steps(problem))[-1])[floor]
-    free, idle, bound = map(fitted, [1e-6, span.binds_above / 20, span.binds_above * 3])
+    limit = floor_limits(13, 13, PGML.rho, PGML.epsilon)[floor]
+    free, idle, bound = map(fitted, [1e-6, onset / 20, onset * 3])
     assert idle == (pytest.approx(free[0], rel=0.02), False) and not free[1]
     assert bound[0] > 1.05 * free[0] and bound[1]
-    fitted(span.feasible_below * 0.999)
+    fitted(limit * 0.999)
     with pytest.raises(InputError, match="Lower"):
-        fitted(span.feasible_below * 1.001)
+        fitted(limit * 1.001)
 
 
 def test_a_floor_that_the_metric_clears_is_idle_up_to_the_metric():
@@ -313,7 +312,7 @@ def test_a_floor_that_the_metric_clears_is_idle_up_to_the_metric():
     last = list(method.steps(problem))[-1]
     smallest = np.linalg.eigvalsh(last.metric)[0]
     assert smallest > 0.5
-    assert method.ranges(problem, last)["rho"].binds_above == pytest.approx(smallest)
+    assert f"ρ does not bind: the discs' left ends stop at {smallest:.3g}." in last.notes
 
 
 def test_converging_above_the_bound_is_explained():

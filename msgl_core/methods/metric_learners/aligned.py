@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from msgl_core.methods.metric_learners.base import MetricLearner
-from msgl_core.methods.metric_learners.floors import FloorRange, floor_ranges, with_floor_notes
+from msgl_core.methods.metric_learners.floors import floor_notes
 from msgl_core.methods.metric_learners.iteration import Iteration, objective_parameter
 from msgl_core.methods.step import Step
 from msgl_core.metric.feasible.aligned import AlignedMetric, chain_start
@@ -15,7 +15,6 @@ from msgl_core.metric.losses import LossFunction
 from msgl_core.metric.rows import Rows
 from msgl_core.metric.solvers.disc_alignment import pgml_round, sgml_round
 from msgl_core.parameters import parameter, parameter_like
-from msgl_core.problem import Problem
 
 
 class PGML(MetricLearner):
@@ -85,11 +84,6 @@ class PGML(MetricLearner):
         metric = AlignedMetric(self.loss(rows), start, trace, self.rho)
         return _certified(self, metric, partial(pgml_round, metric, self.epsilon, self.rtol))
 
-    def ranges(self, problem: Problem, step: Step | None = None) -> dict[str, FloorRange]:
-        """Where ρ and ε bind and are feasible. A run's last `step` makes the first sharper."""
-        size = len(self.columns(problem))
-        return floor_ranges(step, size, self.trace(problem), self.rho, self.epsilon)
-
 
 class SGML(MetricLearner):
     """Signed graph metric learning.
@@ -138,16 +132,11 @@ class SGML(MetricLearner):
             colours = f"The two colours hold {more} and {fewer} of the features."
             yield replace(step, notes=(*step.notes, colours)) if step.stop else step
 
-    def ranges(self, problem: Problem, step: Step | None = None) -> dict[str, FloorRange]:
-        """Where ρ binds and is feasible. A run's last `step` makes the first sharper."""
-        size = len(self.columns(problem))
-        return {"rho": floor_ranges(step, size, self.trace(problem), self.rho, 0)["rho"]}
-
 
 def _certified(
     learner: PGML | SGML, metric: AlignedMetric, one_round: Callable[[], Iterator[str]]
 ) -> Iterator[Step]:
     """The rounds' steps, each with the scalers that prove its λ_min ≥ ρ."""
-    for plain in Iteration(learner.rtol, learner.max_iter).of_rounds(metric, one_round):
-        step = replace(plain, scalers=1 / metric.vector, rho=metric.rho)
-        yield with_floor_notes(step, metric) if step.stop else step
+    for step in Iteration(learner.rtol, learner.max_iter).of_rounds(metric, one_round):
+        notes = tuple(floor_notes(metric)) if step.stop else ()
+        yield replace(step, scalers=1 / metric.vector, rho=metric.rho, notes=notes)

@@ -19,19 +19,14 @@ from msgl_core.methods.base import GraphMethod, Method
 from msgl_core.methods.knn import KNN
 from msgl_core.methods.metric_learners.classifiers import (
     CLASSIFIERS,
+    KERNEL_PHASE,
     Harmonic,
     classifier_steps,
-    metric_step,
 )
 from msgl_core.methods.metric_learners.few_labels import ENOUGH_LABELS, scarcity, with_guesses
 from msgl_core.methods.metric_learners.training import Training
 from msgl_core.methods.msgl import MSGL
-from msgl_core.methods.one_against_all import (
-    against_the_rest,
-    in_turn,
-    joint_predictor,
-    parts,
-)
+from msgl_core.methods.one_against_all import OneAgainstAll, against_the_rest, in_turn, parts
 from msgl_core.methods.step import Step
 from msgl_core.metric.losses import LossFunction, objective_on
 from msgl_core.metric.objective import Objective
@@ -173,7 +168,8 @@ class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphMeth
 
     def predictor(self, problem: Problem, step: Step) -> Predictor:
         tasks = zip(self._tasks(problem), parts(step), strict=True)
-        return joint_predictor([self._classifier().predictor(*task) for task in tasks], problem)
+        predictors = [self._classifier().predictor(*task) for task in tasks]
+        return predictors[0] if len(predictors) == 1 else OneAgainstAll(predictors, problem)
 
     def optimum(self, problem: Problem) -> tuple[str, float] | None:
         def bound() -> tuple[str, float] | None:
@@ -202,7 +198,8 @@ class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphMeth
     @property
     def objective_(self) -> float:
         """That of the metric, even where MSGL ran after it."""
-        return sum(metric_step(part).objective or 0.0 for part in parts(self._fit.step))
+        of_metric = [row for row in self._fit.history if row.phase != KERNEL_PHASE]
+        return of_metric[-1].objective or 0.0
 
     @property
     def _n_features_out(self) -> int:

@@ -1,8 +1,7 @@
 """The methods that can follow a learned metric. Each predicts under its step's `metric`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 from msgl_core.graph.weights import metric_root
 from msgl_core.inference.predictor import Predictor
@@ -35,18 +34,8 @@ class Harmonic(GraphMethod):
 
 
 CLASSIFIERS: dict[str, type[Method]] = {"graph": Harmonic, "knn": KNN, "msgl": MSGL}
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ClassifierStep(Step):
-    """A step of the classifier's own learning, once M is final."""
-
-    learned: Step
-    """The metric's last step."""
-
-
-def metric_step(step: Step) -> Step:
-    return step.learned if isinstance(step, ClassifierStep) else step
+KERNEL_PHASE = "kernel"
+"""That of the classifier's own steps, once M is final."""
 
 
 def classifier_steps(classifier: Method, problem: Problem, learned: Step) -> list[Step]:
@@ -56,14 +45,9 @@ def classifier_steps(classifier: Method, problem: Problem, learned: Step) -> lis
     """
     assert learned.metric is not None
     embedded = problem.with_features(problem.features @ metric_root(learned.metric))
-    kept: dict[str, Any] = {
-        "metric": learned.metric,
-        "scalers": learned.scalers,
-        "rho": learned.rho,
-        "phase": "kernel",
-    }
+    metric, scalers, rho = learned.metric, learned.scalers, learned.rho
     return [
-        ClassifierStep(**vars(step) | kept, learned=learned)
+        replace(step, phase=KERNEL_PHASE, metric=metric, scalers=scalers, rho=rho)
         for step in classifier.steps(embedded)
         if step.objective is not None
     ]
