@@ -1,6 +1,7 @@
 """A parameter is declared once. Validation, widgets, flags, links and sweep axes come from that."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -52,10 +53,8 @@ class Parameter:
         if text == "auto" and self.automatic:
             value = None
         elif not self.choices:
-            try:
+            with suppress(ValueError):  # `check` refuses the text
                 value = int(text) if self.integer else float(text)
-            except ValueError:
-                raise InputError(f"{self.name} must be {self.allowed}, not {text!r}.") from None
         self.check(value)
         return value
 

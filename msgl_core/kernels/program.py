@@ -7,7 +7,7 @@ import numpy as np
 from msgl_core.arrays import Array
 from msgl_core.graph.spectrum import Spectrum
 from msgl_core.optim.frank_wolfe import Iterate, frank_wolfe
-from msgl_core.optim.linear_program import LinearProgram, Polytope
+from msgl_core.optim.linear_program import LinearProgram
 from msgl_core.optim.log_barrier import LogSum, LogSumPoint, minimum
 
 MOST_WALLS = 256
@@ -51,7 +51,7 @@ class KernelProgram:
         return np.clip(self.basis @ x, -self.a, self.a)
 
     def iterates(self, tolerance: float, max_iterations: int) -> Iterator[Iterate[LogSumPoint]]:
-        program = LinearProgram(self._polytope(self._walls, equality=not self.relaxed))
+        program = LinearProgram(*self._polytope(self._walls, equality=not self.relaxed))
 
         def oracle(gradient: Array) -> Array:
             vertex = program.minimise(gradient)
@@ -65,11 +65,11 @@ class KernelProgram:
         fixed = np.empty(0) if self.relaxed else self._fit[None]
         return minimum(self.start, walls, np.full(len(walls), float(self.a)), fixed)
 
-    def _polytope(self, positive_at: Array, equality: bool) -> Polytope:
-        """Positivity first, then the box, then the equality."""
+    def _polytope(self, positive_at: Array, equality: bool) -> tuple[Array, Array, Array]:
+        """Its rows and their lower and upper bounds: positivity, the box, then the equality."""
         positive, box = self._responses[positive_at], np.ones(len(self.basis))
         fit_rows, fit = ([self._fit], [self.n_rows]) if equality else ([], [])
-        return Polytope(
+        return (
             np.vstack([positive, self.basis / self.a, *fit_rows]),
             np.concatenate([np.full(len(positive), -self.mu), -box, fit]),
             np.concatenate([np.full(len(positive), np.inf), box, fit]),
@@ -77,16 +77,13 @@ class KernelProgram:
 
     def _interior(self, nodes: Array, can_bind: Array) -> Array | None:
         """The feasible x with the largest margin t ≤ a in g(λ_k) ≥ t λ_k, if that is positive."""
-        polytope = self._polytope(can_bind, equality=True)
-        margin = np.zeros(len(polytope.rows))
+        rows, lower, upper = self._polytope(can_bind, equality=True)
+        margin = np.zeros(len(rows))
         margin[: len(can_bind)] = -nodes[can_bind]
         only_margin = np.eye(len(self.basis) + 1)[-1]
-        widened = Polytope(
-            np.vstack([np.column_stack([polytope.rows, margin]), only_margin]),
-            np.append(polytope.lower, 0),
-            np.append(polytope.upper, self.a),
-        )
-        best = LinearProgram(widened).minimise(-only_margin)
+        rows = np.vstack([np.column_stack([rows, margin]), only_margin])
+        program = LinearProgram(rows, np.append(lower, 0), np.append(upper, self.a))
+        best = program.minimise(-only_margin)
         if best is None or best[-1] <= 0 or (self._responses @ best[:-1]).min() <= -self.mu:
             return None
         return best[:-1]

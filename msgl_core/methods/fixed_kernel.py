@@ -1,7 +1,7 @@
 """The graph classifier with a kernel that is chosen, not learned."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 
 from msgl_core.arrays import Array
 from msgl_core.kernels.spectral import RESPONSES, Response, Spectral
@@ -69,15 +69,10 @@ class FixedKernel(GraphMethod):
             function, strength = RESPONSES[self.response], STRENGTHS.get(self.response, 1.0)
         else:
             function, strength = self.response, 1.0
-        kernel = Spectral(_Stretched(function, self.strength or strength))
+        kernel = Spectral(partial(_stretched, function, self.strength or strength))
         kernel.check(len(problem.labels))
         yield Step(phase="start", kernel=kernel, stop=NOTHING_TO_LEARN)
 
 
-@dataclass(frozen=True)
-class _Stretched:
-    function: Response
-    strength: float
-
-    def __call__(self, eigenvalues: Array) -> Array:
-        return self.function(self.strength * eigenvalues)
+def _stretched(function: Response, strength: float, eigenvalues: Array) -> Array:
+    return function(strength * eigenvalues)

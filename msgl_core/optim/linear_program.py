@@ -1,7 +1,5 @@
 """Linear programs through HiGHS, scaled so that its absolute tolerances are harmless."""
 
-from dataclasses import dataclass
-
 import highspy
 import numpy as np
 
@@ -15,22 +13,16 @@ OPTIONS: dict[str, bool | int | str] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Polytope:
-    """The x with lower ≤ rows @ x ≤ upper. Equal bounds make an equality; ±inf, no bound."""
-
-    rows: Array
-    lower: Array
-    upper: Array
-
-
 class LinearProgram:
-    """One polytope and changing costs. Each solve starts from the last one's basis."""
+    """Changing costs over the x with lower ≤ rows @ x ≤ upper.
 
-    def __init__(self, polytope: Polytope) -> None:
-        size = np.abs(polytope.rows).max(axis=1)
+    Equal bounds make an equality; ±inf, no bound. Each solve starts from the last one's basis.
+    """
+
+    def __init__(self, rows: Array, lower: Array, upper: Array) -> None:
+        size = np.abs(rows).max(axis=1)
         size[size < 1e-200] = 1  # a row of zeros
-        n_rows, n_columns = polytope.rows.shape
+        n_rows, n_columns = rows.shape
         self._columns = np.arange(n_columns, dtype=np.int32)
         self._highs = highspy.Highs()
         for option, value in OPTIONS.items():
@@ -39,12 +31,12 @@ class LinearProgram:
         self._highs.addVars(n_columns, -free, free)
         self._highs.addRows(
             n_rows,
-            polytope.lower / size,
-            polytope.upper / size,
-            polytope.rows.size,
+            lower / size,
+            upper / size,
+            rows.size,
             np.arange(n_rows, dtype=np.int32) * n_columns,
             np.tile(self._columns, n_rows),
-            (polytope.rows / size[:, None]).ravel(),
+            (rows / size[:, None]).ravel(),
         )
 
     def minimise(self, cost: Array) -> Array | None:

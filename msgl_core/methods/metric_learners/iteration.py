@@ -6,12 +6,13 @@ from typing import Any
 
 from msgl_core.arrays import Array
 from msgl_core.messages import Reason, Stop
+from msgl_core.methods.msgl import MSGL
 from msgl_core.methods.step import Step
 from msgl_core.metric.blocks import BlockMetric
 from msgl_core.metric.losses import OBJECTIVES
 from msgl_core.metric.objective import Objective
 from msgl_core.optim.descent import Descent
-from msgl_core.parameters import parameter
+from msgl_core.parameters import parameter, parameter_like
 
 GRADIENT_PATIENCE = 3  # one gradient or L-BFGS step may gain little, and the next one much
 
@@ -41,16 +42,7 @@ class Iteration:
         log=True,
         advanced=True,
     )
-    max_iter: int = parameter(
-        100,
-        "Iteration cap",
-        "The most iterations to run. For a block method, one is a round of all its blocks.",
-        low=1,
-        high=10_000,
-        log=True,
-        integer=True,
-        advanced=True,
-    )
+    max_iter: int = parameter_like(MSGL, "max_iter")
     patience: int = 1
     """Progress is judged over this many iterations together."""
 

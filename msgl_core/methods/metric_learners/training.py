@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from scipy.stats import rankdata
 
 from msgl_core.arrays import Array
 from msgl_core.messages import counted
@@ -79,6 +80,4 @@ class Training:
 
 def _bins(numbers: Array) -> Array:
     """Codes of up to `BINS` ranges with about as many rows each. Equal numbers share one."""
-    _, inverse, counts = np.unique(numbers, return_inverse=True, return_counts=True)
-    midranks = np.cumsum(counts) - counts / 2
-    return (midranks * BINS // len(numbers)).astype(int)[inverse]
+    return ((rankdata(numbers) - 0.5) * BINS // len(numbers)).astype(int)
