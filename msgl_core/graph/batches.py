@@ -1,7 +1,5 @@
 """Slices that keep temporary arrays small."""
 
-from msgl_core.arrays import Array
-
 BATCH_CELLS = 4_000_000
 CACHED_CELLS = 130_000
 
@@ -12,6 +10,6 @@ def batches(count: int, cells_each: int, cells: int = BATCH_CELLS) -> list[slice
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def signal_batches(signals: Array) -> list[slice]:
+def signal_batches(n_rows: int, n_signals: int) -> list[slice]:
     """Runs of columns: enough to share the cost of reading the graph, few enough to stay cached."""
-    return batches(signals.shape[1], len(signals), max(500_000, 8 * len(signals)))
+    return batches(n_signals, n_rows, max(500_000, 8 * n_rows))

@@ -28,7 +28,7 @@ class CentredField(HarmonicField):
     tolerance = 1e-4  # leaves shares good to three digits
 
     def influence(self, row: int) -> Array:
-        if self.target.labelled[row] or self.unreached[row] or not self._strength:
+        if self.unreached[row] or not self._strength:
             return super().influence(row)
         pieces = self.graph.components
         others = (pieces == pieces[row]) & self._spread_to

@@ -1,5 +1,7 @@
 """The harmonic solution Y_u = −𝓛_uu⁻¹ 𝓛_ul Y_l, and its extension to rows outside the graph."""
 
+from functools import cached_property
+
 import numpy as np
 
 from msgl_core.arrays import Array
@@ -9,7 +11,6 @@ from msgl_core.graph.builders import nearest_mean
 from msgl_core.graph.graph import Graph, reciprocal
 from msgl_core.inference.hidden_block import ROUGH, USUAL, HiddenBlock
 from msgl_core.kernels.kernel import Kernel
-from msgl_core.memo import Memo
 from msgl_core.targets import Target
 
 FAINT = 1e-7  # a score this small is beneath the solver's accuracy: no label has reached the row
@@ -36,7 +37,6 @@ class HarmonicField:
         """A `rough` field is solved only as far as deciding most rows needs."""
         self.graph, self.kernel, self.target, self._rough = graph, kernel, target, rough
         self.combinatorial |= combinatorial or target.continuous
-        self._memo = Memo()
         self.units = graph.root_degrees if self.combinatorial else np.ones(len(graph))
         self.signal, self.converged = self._solve()
         hidden = ~target.labelled
@@ -68,7 +68,7 @@ class HarmonicField:
         if not (self.graph.builder and self._points.size):
             raise InputError("This graph has no features, so new rows cannot be joined to it.")
         points = self.graph.builder.embedding(features)
-        scores, degrees = self.graph.builder.average(points, self._memo("pull", self._pull))
+        scores, degrees = self.graph.builder.average(points, self._pull)
         root_degrees = np.sqrt(degrees)[:, None]
         scores *= root_degrees > FAINT if self.combinatorial else root_degrees
         faint = _sizes(scores) <= FAINT
@@ -77,8 +77,7 @@ class HarmonicField:
         return self.target.estimates(scores)
 
     def influence(self, row: int) -> Array:
-        one_row = (np.arange(len(self.graph)) == row).astype(float)
-        return one_row if self.target.labelled[row] else self._influence(one_row)
+        return self._influence(1.0 * (np.arange(len(self.graph)) == row))
 
     def _solve(self) -> tuple[Array, bool]:
         """The field in L's units, and whether the solver converged."""
@@ -113,6 +112,7 @@ class HarmonicField:
     def _points(self) -> Array:
         return self.graph.builder.points if self.graph.builder else np.empty((len(self.graph), 0))
 
+    @cached_property
     def _pull(self) -> Array:
         """What each row adds to a neighbour's score, per unit of weight.
 
@@ -130,7 +130,8 @@ class HarmonicField:
 
 
 def _applied(kernel: Kernel, graph: Graph, signals: Array) -> Array:
-    return np.hstack([kernel.apply(graph, signals[:, batch]) for batch in signal_batches(signals)])
+    parts = (signals[:, batch] for batch in signal_batches(*signals.shape))
+    return np.hstack([kernel.apply(graph, part) for part in parts])
 
 
 def _sizes(scores: Array) -> Array:

@@ -10,7 +10,7 @@ from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from scipy.sparse.linalg import LinearOperator, cg
 
 from msgl_core.arrays import Array
-from msgl_core.graph.batches import batches
+from msgl_core.graph.batches import signal_batches
 from msgl_core.graph.graph import Graph
 from msgl_core.graph.plan import MAX_EXACT_ROWS
 from msgl_core.inference.coarse import preconditioner
@@ -38,16 +38,13 @@ class HiddenBlock:
     def solve(self, sources: Array) -> Array:
         """Columns go through in batches that share each product with the graph."""
         cap, solution = self._iteration_cap(sources.shape[1]), np.empty_like(sources)
-        size = len(self._graph)
-        for batch in batches(sources.shape[1], size, max(500_000, 8 * size)):
-            converged = False
+        for batch in signal_batches(len(self._graph), sources.shape[1]):
+            part, converged = sources[:, batch], False
             if cap and not self._factored:
-                solution[:, batch], converged = self._iterate(sources[:, batch], cap)
+                solution[:, batch], converged = self._iterate(part, cap)
             if self._can_factor and not converged:
                 self._factored = self._factored or self._factor()
-                solution[:, batch] = cho_solve(
-                    self._factored, sources[:, batch], check_finite=False
-                )
+                solution[:, batch] = cho_solve(self._factored, part, check_finite=False)
             elif not converged:
                 self.converged = False
         return solution

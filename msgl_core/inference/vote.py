@@ -6,6 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from msgl_core.arrays import Array
 from msgl_core.graph.weights import Embedding, rough_centre
+from msgl_core.inference.predictor import completed
 from msgl_core.targets import Target
 
 
@@ -22,20 +23,15 @@ class NeighbourVote:
         self._centre = rough_centre(features[self._labelled])
         self._index = NearestNeighbors(n_neighbors=min(k, self._labelled.sum()))
         self._index.fit(self._embedding(features[self._labelled] - self._centre))
-        self.estimates = target.given
-        self._votes = self.estimates[self._labelled]
-        if not self._labelled.all():
-            self.estimates[~self._labelled] = self.extend(features[~self._labelled])
+        self._votes = target.given[self._labelled]
+        self.estimates = completed(target, features, self.extend)
 
     def extend(self, features: Array) -> Array:
         return self._weights(features) @ self._votes
 
     def influence(self, row: int) -> Array:
         weights = np.zeros(len(self._labelled))
-        if self._labelled[row]:
-            weights[row] = 1
-        else:
-            weights[self._labelled] = self._weights(self._features[[row]]).toarray()[0]
+        weights[self._labelled] = self._weights(self._features[[row]]).toarray()[0]
         return weights
 
     def _weights(self, features: Array) -> csr_array:

@@ -64,7 +64,7 @@ PLAIN = Polynomial(np.ones(1), 1e-8)
 def moments(graph: Graph, signals: Array, degree: int) -> Array:
     """qᵢ = tr(Yᵀ Lⁱ Y) for i = 1 … degree, from half as many products with L."""
     totals = np.zeros(degree + 1)
-    for batch in signal_batches(signals):
+    for batch in signal_batches(*signals.shape):
         power = signals[:, batch]
         for i in range(0, degree, 2):
             power, previous = graph.laplacian_times(power), power

@@ -163,9 +163,6 @@ class Method(_Declarative, ClassifierMixin, Estimator, ABC):
         codes = self.predict_proba(X).argmax(axis=1)
         return self.classes_[codes]
 
-    def _method(self) -> Method:
-        return self
-
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy on the rows whose label is not hidden."""
         predicted, labels = self.predict(X), label_column(y)

@@ -39,9 +39,6 @@ MOST_CELLS = 200_000_000  # of a sparse X, which is held densely
 class Estimator(BaseEstimator):
     """Runs a method on arrays, and keeps the result."""
 
-    def _method(self) -> Method:
-        raise NotImplementedError
-
     def _dataset_of(self, X: Any, adjacency: Any) -> tuple[Dataset, tuple[str, ...]]:
         """With no labels yet, and with notes on how the input was taken."""
         has_text = isinstance(X, pd.DataFrame) and not all(map(is_numeric_dtype, X.dtypes))
@@ -118,7 +115,7 @@ class Estimator(BaseEstimator):
 
     def suspects(self, count: int = 10) -> Array:
         """The rows whose given label the other labels contradict most, the likeliest first."""
-        frame = finish(review.suspects(self._method(), self._problem, self._fit))
+        frame = finish(review.suspects(self._learner, self._problem, self._fit))
         return frame["row"].to_numpy()[:count]
 
     @one_blas_thread()

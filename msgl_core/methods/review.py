@@ -38,7 +38,7 @@ def explain(problem: Problem, predictor: Predictor, row: int) -> pd.DataFrame:
     if not 0 <= row < len(problem.labels):
         raise InputError(f"There is no row {row}: they run from 0 to {len(problem.labels) - 1}.")
     rows = np.flatnonzero(problem.labelled)
-    weights = predictor.influence(row)[rows]
+    weights = 1.0 * (rows == row) if problem.labelled[row] else predictor.influence(row)[rows]
     shares = np.maximum(weights, 0) / (np.maximum(weights, 0).sum() or 1)
     frame = pd.DataFrame({"row": rows, "weight": weights, "share": shares})
     return frame.sort_values("weight", ascending=False, kind="stable", ignore_index=True)

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from msgl_core.arrays import Array
+from msgl_core.inference.predictor import completed
 from msgl_core.methods.auto.blend import Blend
 from msgl_core.methods.auto.intervals import Deviations
 from msgl_core.problem import Problem
@@ -18,9 +19,7 @@ class BlendPredictor:
 
     def __init__(self, problem: Problem, blend: Blend) -> None:
         self._blend, self._features, self._labelled = blend, problem.features, problem.labelled
-        self.estimates = problem.target.given.copy()
-        if (hidden := ~problem.labelled).any():
-            self.estimates[hidden] = self.extend(problem.features[hidden])
+        self.estimates = completed(problem.target, problem.features, self.extend)
 
     def extend(self, features: Array) -> Array:
         return self._blend.estimates(features)
@@ -33,12 +32,9 @@ class BlendPredictor:
         return estimates
 
     def influence(self, row: int) -> Array:
-        """(rows,) the weight of each label in this row's score. They sum to 1."""
+        """(rows,) the weight of each label in a hidden row's score. They sum to 1."""
         weights = np.zeros(len(self._labelled))
-        if self._labelled[row]:
-            weights[row] = 1
-        else:
-            weights[self._labelled] = self._blend.influence(self._features[[row]])
+        weights[self._labelled] = self._blend.influence(self._features[[row]])
         return weights
 
 
