@@ -79,10 +79,7 @@ class NearestPairs(Builder):
         return (f"The graph is sparse: each row is joined to its {self.k} nearest{found}.",)
 
     def weights(self) -> csr_array:
-        distances, rows = self.search(self.points)
-        itself = rows == np.arange(len(rows))[:, None]
-        itself[~itself.any(axis=1), -1] = True  # crowded out by its own copies
-        distances, rows = (each[~itself].reshape(-1, self.k) for each in (distances, rows))
+        distances, rows = self.search.others(np.arange(len(self.points)))
         self._calibrate(distances)
         weights = self._sparse(gaussian(self._exponents(distances, rows)).ravel(), rows.ravel())
         return self._symmetric(weights)

@@ -33,7 +33,7 @@ class Components:
         count = min(MOST_COMPONENTS, MOST_CELLS // rows)
         weighted, self._axes = self._weighted(features), None
         if columns > count:
-            self._axes = randomized_svd(weighted, count, n_iter=2, random_state=0)[2].T
+            self._axes = principal_axes(weighted, count)
         projected = self._projected(weighted)
         self._mean = projected.mean(axis=0)
         self.values = projected - self._mean
@@ -51,3 +51,8 @@ class Components:
         if self._axes is not None:
             return weighted @ self._axes
         return weighted.toarray() if isinstance(weighted, csr_array) else weighted
+
+
+def principal_axes(rows: Array | csr_array, count: int) -> Array:
+    """(columns, up to `count`): the leading right singular vectors, found roughly."""
+    return randomized_svd(rows, count, n_iter=2, random_state=0)[2].T

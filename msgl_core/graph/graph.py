@@ -34,10 +34,10 @@ class Graph:
         self.builder = weights if isinstance(weights, Builder) else None
         if self.builder:
             weights = self.builder.weights()
+        elif issparse(weights):
+            weights = csr_array(weights, dtype=float, copy=True)
         else:
-            weights = (csr_array if issparse(weights) else np.array)(
-                weights, dtype=float, copy=True
-            )
+            weights = np.array(weights, dtype=float)
         self.sparse = issparse(weights)
         if self.sparse:
             weights.sort_indices()  # or SciPy would do so later, and sums would round differently

@@ -56,6 +56,14 @@ class NeighbourSearch:
                 rows[asking] = np.take_along_axis(np.hstack([rows[asking], cell[members]]), best, 1)
         return distances, rows
 
+    def others(self, own: Array) -> tuple[Array, Array]:
+        """The same for some of the search's own rows, each without itself: (rows, k − 1)."""
+        distances, rows = self(self._points[own])
+        itself = rows == own[:, None]
+        itself[~itself.any(axis=1), -1] = True  # crowded out by its own copies
+        shape = len(own), self.k - 1
+        return distances[~itself].reshape(shape), rows[~itself].reshape(shape)
+
     def _index(self, points: Array) -> Any:
         if self._quick and self._tree:
             return TreeIndex(points)
@@ -69,10 +77,9 @@ class NeighbourSearch:
         random = np.random.default_rng(0)
         count = len(rows) // CELL_ROWS
         sample = self._points[random.choice(rows, 40 * count, replace=False)] - self._origin
+        clusters = KMeans(count, init="random", n_init=1, max_iter=6, random_state=0)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            clusters = KMeans(count, init="random", n_init=1, max_iter=6, random_state=0).fit(
-                sample
-            )
+            clusters.fit(sample)
         self._centres = clusters.cluster_centers_
         homes = self._nearest_cells(self._points, 1)[rows, 0]
         self._centres = self._centres[np.bincount(homes, minlength=count) >= self.k]

@@ -73,6 +73,11 @@ class Target(ABC):
         """The encoded labels, with 0 in hidden rows."""
         return np.where(self.labelled[:, None], self.encode(self.labels), 0)
 
+    @property
+    def values(self) -> Array:
+        """What a regression estimates: a number's z-score, or an indicator for each class."""
+        return self.signal if self.continuous else self.given
+
     def spell(self, error: float) -> str:
         return f"{error:{self.digits}}{self.unit}"
 

@@ -32,14 +32,10 @@ class Blend(ABC):
     """
 
     def __init__(
-        self,
-        fields: Sequence[Field],
-        held_out: Sequence[Array],
-        target: Target,
-        checked: Array,
+        self, fields: Sequence[Field], held_out: Sequence[Array], target: Target, checked: Array
     ) -> None:
         self.target, self.checked = target, checked
-        truth = values_of(target)[checked]
+        truth = target.values[checked]
         leverages = np.minimum([field.setting.leverage for field in fields], MOST_LEVERAGE)
         scores = truth - (truth - held_out) * (1 + OPTIMISM * leverages)[:, None, None]
         weights = self._weights(scores, truth, prior_weights(fields, target))
@@ -99,9 +95,8 @@ class ClassBlend(Blend):
         trust = 1 - self._label_noise_rate
         for field in self.fields:
             if isinstance(field, PropagationField):
-                trust *= 1 - MISLEADING / len(self.target.labels) ** 2 / np.exp(
-                    2 * field.separation
-                )
+                misleading = MISLEADING / len(self.target.labels) ** 2
+                trust *= 1 - misleading / np.exp(2 * field.separation)
         return trust * sure + (1 - trust) * softmax(self._absent)
 
 
@@ -123,11 +118,6 @@ class NumberBlend(Blend):
 
     def _estimates(self, scores: Array) -> Array:
         return self.target.estimates(scores)
-
-
-def values_of(target: Target) -> Array:
-    """What the fields estimate: a number's z-score, or an indicator for each class."""
-    return target.signal if target.continuous else target.given
 
 
 def prior_weights(fields: Sequence[Field], target: Target) -> Array:

@@ -124,7 +124,7 @@ class Auto(Method):
             blend = step.blend
         else:
             assert isinstance(step, SearchStep)
-            blend = Plan(problem, RECIPES[self.recipe]).preview([step.setting])
+            blend = Plan(problem, RECIPES[self.recipe]).preview(step.setting)
         return (NumberPredictor if problem.target.continuous else BlendPredictor)(problem, blend)
 
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve, solve_triangular
-from sklearn.utils.extmath import randomized_svd
 
 from msgl_core.arrays import Array
 from msgl_core.graph.batches import CACHED_CELLS, batches
+from msgl_core.graph.components import principal_axes
 from msgl_core.graph.search import NeighbourSearch
 from msgl_core.methods.auto.posterior import Posterior, observed
 from msgl_core.methods.auto.setting import Geometry, Setting
@@ -150,46 +150,40 @@ class LocalField(GaussianField):
         return self._mean + self._conditioned(points, self._search(points)[1][:, :-1])
 
     def _residuals(self, rows: Array) -> Array:
-        others = nearest_others(self._search, self._points, rows)
+        others = self._search.others(rows)[1]
         return self._targets[rows] - self._conditioned(self._points[rows], others)
 
     def _weights(self, point: Array) -> Array:
         point = self._projected(point)
         neighbours = self._search(point)[1][:, :-1]
-        weights = local_fit(self.setting, self._points[neighbours] - point)[0]
+        ((_, weights, _),) = local_fits(self.setting, self._points, point, neighbours)
         return np.bincount(neighbours[0], weights.ravel(), len(self._points))
 
     def _projected(self, points: Array) -> Array:
         return points if self._axes is None else points @ self._axes
 
     def _conditioned(self, points: Array, neighbours: Array) -> Array:
-        k, field = neighbours.shape[1], np.empty((len(points), len(self._mean)))
-        for batch in batches(len(points), k * (k + points.shape[1]), CACHED_CELLS):
-            offsets = self._points[neighbours[batch]] - points[batch, None]
-            weights = local_fit(self.setting, offsets)[0]
+        field = np.empty((len(points), len(self._mean)))
+        for batch, weights, _ in local_fits(self.setting, self._points, points, neighbours):
             field[batch] = (weights * self._targets[neighbours[batch]]).sum(axis=1)
         return field
 
 
-def local_fit(setting: Setting, offsets: Array) -> tuple[Array, Array]:
-    """From (rows, k, coordinates) offsets to neighbours: their (rows, k, 1) weights, and the
-    variance that they leave in each row's label."""
-    lengths = np.square(offsets).sum(axis=2, keepdims=True)
-    distances = offsets @ (-2 * offsets.transpose(0, 2, 1))
-    distances += lengths
-    distances += lengths.transpose(0, 2, 1)
-    towards = setting.profile(lengths) + 1
-    weights = np.linalg.solve(observed(setting.profile(distances), setting.noise), towards)
-    return weights, setting.noise + np.maximum(2 - (weights * towards).sum(axis=(1, 2)), 0)
+def local_fits(
+    setting: Setting, sources: Array, points: Array, neighbours: Array
+) -> Iterator[tuple[slice, Array, Array]]:
+    """Conditions each point on its k `neighbours` among the `sources`.
 
-
-def nearest_others(search: NeighbourSearch, points: Array, rows: Array) -> Array:
-    """The neighbours of some of the search's own points, without themselves."""
-    neighbours = search(points[rows])[1]
-    itself_last = np.argsort(neighbours == rows[:, None], axis=1, kind="stable")
-    return np.take_along_axis(neighbours, itself_last[:, :-1], axis=1)
-
-
-def principal_axes(centred: Array, count: int) -> Array:
-    """(columns, up to `count`)."""
-    return randomized_svd(centred, min(count, len(centred)), n_iter=2, random_state=0)[2].T
+    Yields a batch of points, their (rows, k, 1) weights, and the variance left in their labels.
+    """
+    k = neighbours.shape[1]
+    for batch in batches(len(points), k * (k + points.shape[1]), CACHED_CELLS):
+        offsets = sources[neighbours[batch]] - points[batch, None]
+        lengths = np.square(offsets).sum(axis=2, keepdims=True)
+        distances = offsets @ (-2 * offsets.transpose(0, 2, 1))
+        distances += lengths
+        distances += lengths.transpose(0, 2, 1)
+        towards = setting.profile(lengths) + 1
+        weights = np.linalg.solve(observed(setting.profile(distances), setting.noise), towards)
+        explained = (weights * towards).sum(axis=(1, 2))
+        yield batch, weights, setting.noise + np.maximum(2 - explained, 0)

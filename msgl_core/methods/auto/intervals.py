@@ -4,10 +4,9 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from msgl_core.arrays import Array
-from msgl_core.graph.batches import CACHED_CELLS, batches
 from msgl_core.graph.search import NeighbourSearch
 from msgl_core.methods.auto.blend import Blend
-from msgl_core.methods.auto.fields import GaussianField, local_fit, nearest_others
+from msgl_core.methods.auto.fields import GaussianField, local_fits
 
 NEIGHBOURS = 20
 PRIOR_ROWS = 8  # the table's mean error counts as this many neighbours
@@ -27,7 +26,7 @@ class Deviations:
         self._points = self._setting.points(features[blend.checked])
         self._search = NeighbourSearch(self._points, NEIGHBOURS + 1, quick=True)
         count, residuals = len(self._points), np.abs(blend.residuals[:, 0])
-        others = nearest_others(self._search, self._points, np.arange(count))
+        others = self._search.others(np.arange(count))[1]
         variances = self._variances(self._points, others)
         self._errors = residuals**2 / variances + 1e-30
         ratios = residuals / np.sqrt(variances * self._local_errors(others))
@@ -45,13 +44,8 @@ class Deviations:
         return self._factor * np.sqrt(variances)
 
     def _variances(self, points: Array, neighbours: Array) -> Array:
-        variances = np.empty(len(points))
-        for batch in batches(
-            len(points), NEIGHBOURS * (NEIGHBOURS + points.shape[1]), CACHED_CELLS
-        ):
-            offsets = self._points[neighbours[batch]] - points[batch, None]
-            variances[batch] = local_fit(self._setting, offsets)[1]
-        return variances
+        fits = local_fits(self._setting, self._points, points, neighbours)
+        return np.concatenate([variances for *_, variances in fits])
 
     def _local_errors(self, neighbours: Array) -> Array:
         total = self._errors[neighbours].sum(axis=1) + PRIOR_ROWS * self._errors.mean()

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from msgl_core.arrays import Array
-from msgl_core.methods.auto.blend import Blend, ClassBlend, NumberBlend, values_of
+from msgl_core.methods.auto.blend import Blend, ClassBlend, NumberBlend
 from msgl_core.methods.auto.diffusion import DiffusionField
 from msgl_core.methods.auto.fields import DirectField, Field, LandmarkField, LocalField
 from msgl_core.methods.auto.propagation import Nodes, PropagationField, alternation
@@ -35,7 +35,7 @@ class Plan:
         self._hidden = np.flatnonzero(~problem.labelled)
         self._features = problem.features[problem.labelled]
         self._target = replace(problem.target, labels=problem.labels[problem.labelled])
-        self._values = values_of(self._target)
+        self._values = self._target.values
         self._blend = NumberBlend if self._target.continuous else ClassBlend
         self._sampled = stratified_sample(self._target.strata, recipe.search_rows)
 
@@ -67,12 +67,11 @@ class Plan:
             if family.warp is not Combinations or count >= ROWS_PER_COMBINED_FEATURE * width > 0:
                 yield Search(family, warp_of(family.warp), sample, self._blocks, recipe.tolerance)
 
-    def preview(self, settings: Sequence[Setting]) -> Blend:
-        """A blend that knows the sample alone."""
-        sample, rows = self.sample, np.arange(len(self._sampled))
-        fields = [DirectField(setting, sample.features, sample.values) for setting in settings]
-        held_out = [field.held_out(rows) for field in fields]
-        return self._blend(fields, held_out, self._sampled_target, rows)
+    def preview(self, setting: Setting) -> Blend:
+        """One field, which knows the sample alone."""
+        field = DirectField(setting, self.sample.features, self.sample.values)
+        rows = np.arange(len(self._sampled))
+        return self._blend([field], [field.held_out(rows)], self._sampled_target, rows)
 
     def unchecked(self, field: Field) -> Blend:
         """One field, at the confidence that it has before any label is held out."""

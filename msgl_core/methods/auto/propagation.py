@@ -11,9 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from msgl_core.arrays import Array
+from msgl_core.graph.components import principal_axes
 from msgl_core.graph.scatter import whitening
 from msgl_core.graph.weights import Embedding
-from msgl_core.methods.auto.fields import MOST_AXES, DirectField, Field, principal_axes
+from msgl_core.methods.auto.fields import MOST_AXES, DirectField, Field
 from msgl_core.methods.auto.setting import Setting
 from msgl_core.methods.auto.spreading import FAR_LEAK, MutualPairs, Seeds, Spreading, cut, unit
 from msgl_core.targets import Classes
@@ -197,7 +198,7 @@ def _basis(centred: Array, variances: Array, groups: Array) -> Array:
     scales = np.sqrt(widest / np.maximum(np.bincount(groups, variances), 1e-300))[groups]
     if len(scales) <= MOST_AXES:
         return np.diag(scales)
-    return scales[:, None] * principal_axes(centred * scales, MOST_AXES)
+    return scales[:, None] * principal_axes(centred * scales, min(MOST_AXES, len(centred)))
 
 
 def _indicators(scores: Array) -> Array:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import splu
+from scipy.special import softmax
 
 from msgl_core.arrays import Array
 from msgl_core.graph.builders import LocalPairs
@@ -57,9 +58,7 @@ class Seeds:
 
     def softmax(self, logits: Array) -> Array:
         """Over the classes that have a seed."""
-        logits = np.where(self.classes.any(axis=0), logits, -np.inf)
-        shares = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return shares / shares.sum(axis=1, keepdims=True)
+        return softmax(np.where(self.classes.any(axis=0), logits, -np.inf), axis=1)
 
 
 class Spreading:

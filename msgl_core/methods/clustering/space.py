@@ -4,11 +4,10 @@ from typing import Self
 
 import numpy as np
 from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from msgl_core.arrays import Array
 from msgl_core.graph.builders import Builder
-from msgl_core.graph.components import Components
+from msgl_core.graph.components import Components, principal_axes
 from msgl_core.graph.graph import Graph
 
 MOST_FEATURES, COMPONENTS = 100, 64
@@ -34,8 +33,7 @@ class Space:
         """The features, or the principal components of a wide table."""
         if features.shape[1] <= MOST_FEATURES:
             return cls(features, np.eye(features.shape[1]))
-        centred = features - features.mean(axis=0)
-        axes = randomized_svd(centred, COMPONENTS, n_iter=2, random_state=0)[2].T
+        axes = principal_axes(features - features.mean(axis=0), COMPONENTS)
         return cls(features @ axes, axes)
 
     @classmethod

@@ -23,7 +23,7 @@ class Folds:
 
     def __init__(self, target: Target) -> None:
         self.target = target
-        self.known = (target.signal if target.continuous else target.given).astype(np.float32)
+        self.known = target.values.astype(np.float32)
         if self.known.size > MOST_CELLS:
             raise InputError(
                 f"On a network, Auto takes up to {MOST_CELLS:,} nodes times classes, and this has "
@@ -105,6 +105,5 @@ def _held_out(target: Target, affordable: int) -> list[Array]:
     if isinstance(target, Classes) and target.counts.max() < 2:
         return []
     needed = -(-ENOUGH_CHECKED * MOST_FOLDS // int(target.labelled.sum()))
-    return target.folds(MOST_FOLDS if needed <= affordable else min(MOST_FOLDS, affordable))[
-        :needed
-    ]
+    count = MOST_FOLDS if needed <= affordable else min(MOST_FOLDS, affordable)
+    return target.folds(count)[:needed]
