@@ -6,17 +6,15 @@ from msgl_core.methods.base import Method
 from msgl_core.methods.clustering import GraphClustering
 from msgl_core.methods.fixed_kernel import FixedKernel
 from msgl_core.methods.knn import KNN
-from msgl_core.methods.metric_learners import (
-    GMML,
-    HBNB,
-    PGML,
-    SGML,
-    Cholesky,
+from msgl_core.methods.metric_learners.aligned import PGML, SGML
+from msgl_core.methods.metric_learners.cone import Cholesky, PDCone
+from msgl_core.methods.metric_learners.diagonal import (
     DiagonalEntropy,
     DiagonalGradient,
     DiagonalNewton,
-    PDCone,
 )
+from msgl_core.methods.metric_learners.gmml import GMML
+from msgl_core.methods.metric_learners.hbnb import HBNB
 from msgl_core.methods.msgl import MSGL
 from msgl_core.methods.no_learning import NoLearning
 from msgl_core.methods.poisson import Poisson

@@ -10,7 +10,7 @@ from sklearn.datasets import load_iris, load_wine, make_classification
 
 from msgl_core import KNN, PGML, NoLearning, PDCone
 from msgl_core.data.dataset import Dataset
-from msgl_core.methods.metric_learners import MetricLearner
+from msgl_core.methods.metric_learners.base import MetricLearner
 from msgl_core.methods.metric_learners.few_labels import with_guesses
 from msgl_core.methods.registry import METHODS
 

@@ -26,7 +26,7 @@ from msgl_core import (
 from msgl_core.data.catalogue import PAPER_FIGURE_1
 from msgl_core.data.dataset import Dataset
 from msgl_core.errors import InputError
-from msgl_core.methods.metric_learners import MetricLearner
+from msgl_core.methods.metric_learners.base import MetricLearner
 from msgl_core.methods.metric_learners.few_labels import MOST_SHRINKAGE
 from msgl_core.methods.registry import METHODS
 from msgl_core.metric.feasible.aligned import floor_limits

@@ -1,14 +1,12 @@
 """scikit-learn's random forest."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from msgl_core.arrays import Array
 from msgl_core.inference.predictor import Predictor
-from msgl_core.methods.base import Method
-from msgl_core.methods.references.reference import ONE_GO, FittedModel, labelled_rows
+from msgl_core.methods.references.reference import FittedModel, Reference, labelled_rows
 from msgl_core.methods.step import Step
 from msgl_core.parameters import parameter
 from msgl_core.problem import Problem
@@ -17,7 +15,7 @@ from msgl_core.targets import Classes, Numbers
 MAX_ROWS = 100_000
 
 
-class Forest(Method):
+class Forest(Reference):
     """A random forest on the labelled rows, with a fixed seed."""
 
     name = "forest"
@@ -28,9 +26,6 @@ class Forest(Method):
     trees: int = parameter(
         200, "Trees", "How many trees vote.", low=1, high=1000, log=True, integer=True
     )
-
-    def steps(self, problem: Problem) -> Iterator[Step]:
-        yield ONE_GO
 
     def predictor(self, problem: Problem, step: Step) -> Predictor:
         known = labelled_rows(problem, "The random forest", MAX_ROWS)

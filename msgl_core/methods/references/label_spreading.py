@@ -1,7 +1,6 @@
 """scikit-learn's label spreading."""
 
 import warnings
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -11,8 +10,7 @@ from sklearn.utils import gen_batches
 
 from msgl_core.arrays import Array
 from msgl_core.inference.predictor import Predictor
-from msgl_core.methods.base import Method
-from msgl_core.methods.references.reference import ONE_GO, FittedModel
+from msgl_core.methods.references.reference import FittedModel, Reference
 from msgl_core.methods.step import Step
 from msgl_core.parameters import parameter, parameter_like
 from msgl_core.problem import Problem
@@ -22,14 +20,14 @@ MAX_DENSE_ROWS = 5_000
 NEIGHBOURS = 15
 
 
-class LabelSpreading(Method):
+class LabelSpreading(Reference):
     """Diffuses the labels over a Gaussian graph, or over a neighbour graph for a large table."""
 
     name = "label-spreading"
     title = "Label spreading"
     summary = "scikit-learn's graph classifier: labels diffuse over a fixed graph."
 
-    scaling: str = parameter_like(Method, "scaling", default="paper")
+    scaling: str = parameter_like(Reference, "scaling", default="paper")
     alpha: float = parameter(
         0.2,
         "α · spreading",
@@ -37,9 +35,6 @@ class LabelSpreading(Method):
         low=0.01,
         high=0.99,
     )
-
-    def steps(self, problem: Problem) -> Iterator[Step]:
-        yield ONE_GO
 
     def predictor(self, problem: Problem, step: Step) -> Predictor:
         rows = problem.features[problem.labelled]

@@ -1,18 +1,27 @@
 """What the scikit-learn references share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from msgl_core.arrays import Array
 from msgl_core.errors import InputError
+from msgl_core.inference.predictor import completed
 from msgl_core.messages import Reason, Stop
+from msgl_core.methods.base import Method
 from msgl_core.methods.step import Step
 from msgl_core.problem import Problem
 
 ONE_GO = Step(
     phase="fit", stop=Stop(Reason.FINISHED, "scikit-learn fits this reference in one go.")
 )
+
+
+class Reference(Method):
+    """A method that learns nothing until it is asked for its `predictor`."""
+
+    def steps(self, problem: Problem) -> Iterator[Step]:
+        yield ONE_GO
 
 
 class FittedModel:
@@ -26,15 +35,13 @@ class FittedModel:
         hidden_shares: Array | None = None,
     ) -> None:
         self._shares, self.notes = shares, notes
-        self.estimates = problem.target.given
-        self._seen = np.eye(self.estimates.shape[1])[
-            self.estimates.any(axis=0) | problem.target.continuous
-        ]
-        hidden = ~problem.labelled
-        if hidden_shares is not None:
-            self.estimates[hidden] = hidden_shares @ self._seen
-        elif hidden.any():
-            self.estimates[hidden] = self.extend(problem.features[hidden])
+        target, given = problem.target, problem.target.given
+        self._seen = np.eye(given.shape[1])[given.any(axis=0) | target.continuous]
+        if hidden_shares is None:
+            self.estimates = completed(target, problem.features, self.extend)
+        else:
+            self.estimates = given
+            self.estimates[~target.labelled] = hidden_shares @ self._seen
 
     def extend(self, features: Array) -> Array:
         return self._shares(features) @ self._seen

@@ -1,6 +1,5 @@
 """scikit-learn's support vector classifier, tuned by a grid search."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -10,8 +9,7 @@ from sklearn.svm import SVC
 
 from msgl_core.arrays import Array
 from msgl_core.inference.predictor import Predictor
-from msgl_core.methods.base import Method
-from msgl_core.methods.references.reference import ONE_GO, FittedModel, labelled_rows
+from msgl_core.methods.references.reference import FittedModel, Reference, labelled_rows
 from msgl_core.methods.step import Step
 from msgl_core.problem import Problem
 
@@ -21,7 +19,7 @@ FOLDS = 5
 MAX_ROWS = 5_000  # the search takes minutes here, and grows with the square
 
 
-class TunedSVC(Method):
+class TunedSVC(Reference):
     """An RBF SVC whose C and γ are cross-validated on the labelled rows.
 
     Its class shares are a softmax of the margins, so they rank rows but are not calibrated.
@@ -30,9 +28,6 @@ class TunedSVC(Method):
     name = "svc"
     title = "Tuned SVC"
     summary = "scikit-learn's RBF support vector classifier with a 5-fold grid search."
-
-    def steps(self, problem: Problem) -> Iterator[Step]:
-        yield ONE_GO
 
     def predictor(self, problem: Problem, step: Step) -> Predictor:
         features, labels = labelled_rows(problem, "The tuned SVC", MAX_ROWS)
