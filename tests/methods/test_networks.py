@@ -132,6 +132,16 @@ def test_influence_is_the_slope_of_the_filters_scores():
     assert np.allclose(apart @ terms.folds.labels()[:, -1], scores[3] - scores[7], atol=1e-4)
 
 
+def test_influence_does_not_depend_on_the_order_of_the_weights():
+    data = catalogue.load("communities", rows=90)
+    data = with_features(data, np.random.default_rng(0).normal(size=(90, 4)))
+    terms = Terms(Auto().problem(data, Splitter(per_class=5)(data).visible))
+    of_labels = {term.name: 0.0 for term in terms.of_labels()}
+    parts = [terms.influence(of_labels | {name: 1.0}, 3) for name in terms.regressions]
+    whole = terms.influence(of_labels | dict.fromkeys(reversed(terms.regressions), 1.0), 3)
+    assert np.array_equal(whole, sum(parts))
+
+
 def test_cora_and_texas(shared, monkeypatch):
     monkeypatch.setenv("MSGL_DATA", str(shared / "networks"))
     cora, texas = catalogue.load("cora"), catalogue.load("texas")

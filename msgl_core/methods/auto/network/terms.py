@@ -105,8 +105,8 @@ class Terms:
             mass = _floored((spread[f"{reach} even"] + spread[f"{reach} odd"])[:, 1], reach)[row]
             for name in f"{reach} even", f"{reach} odd":
                 total += weights[name] * spread[name][:, 0] * labelled / mass
-        for name in self.regressions.keys() & weights:
-            total[labelled] += weights[name] * self.regressions[name].influence(row)
+        for name, regression in self.regressions.items():
+            total[labelled] += weights.get(name, 0) * regression.influence(row)
         return total
 
     def _compatible(self, around: Array, beliefs: Array) -> Array:
