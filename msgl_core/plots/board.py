@@ -56,9 +56,8 @@ def history_cursors(recording: Recording, row: HistoryRow) -> dict[str, tuple[st
 def last_figures(recording: Recording) -> dict[str, Figure]:
     """By panel, the graph first: every figure that the run has, at its last step."""
     assert recording.last_view
-    figures = {
-        name: made for name, (_, made) in step_panels(recording, recording.last_view).items()
-    }
+    panels = step_panels(recording, recording.last_view)
+    figures = {name: made for name, (_, made) in panels.items()}
     by_kind = history_figures(recording)
     for name, (kind, _) in history_cursors(recording, recording.history[-1]).items():
         figures[name] = by_kind[kind]
@@ -70,15 +69,12 @@ def _matrix_panels(recording: Recording, view: View) -> Panels:
     first, metric, kernel = recording.first_view or view, view.metric, view.filter
     panels: Panels = {}
     if view.spectrum:
-        graph = spectrum.of_graph(
-            view.spectrum, first.spectrum or view.spectrum, view.sample.thinned
-        )
+        start = first.spectrum or view.spectrum
+        graph = spectrum.of_graph(view.spectrum, start, view.sample.thinned)
         panels["spectrum"] = "graph spectrum", graph
         if metric:
-            panels["spectrum"] = (
-                "spectra",
-                spectrum.of_metric(metric, first.metric or metric, graph),
-            )
+            both = spectrum.of_metric(metric, first.metric or metric, graph)
+            panels["spectrum"] = "spectra", both
     if metric:
         kind = "metric discs" if metric.discs.radii.any() else "diagonal metric discs"
         panels["discs"] = kind, discs.of_metric(metric)

@@ -6,13 +6,13 @@ They are Okabe and Ito's, with grey in place of black, then Paul Tol's for longe
 from msgl_core.methods.registry import METHODS
 
 BLUE, ORANGE, GREEN, PINK = "#1F86C8", "#E69F00", "#009E73", "#CC79A7"
-SKY, VERMILION, OLIVE, GREY = "#56B4E9", "#D55E00", "#999933", "#8A8F98"
+SKY, OLIVE, GREY = "#56B4E9", "#999933", "#8A8F98"
 VIOLET, MAGENTA, RED, BROWN = "#7F5FE0", "#D6409F", "#E5484D", "#A5763A"
 INK = "#23272F"
 """The player draws this in the theme's text colour."""
 
 # Blue, orange and green belong to the classes, so what a method does has colours of its own.
-LEARNED, ALIGNED, EIGENVALUE, BOUND, START, MISTAKE = VIOLET, MAGENTA, INK, RED, GREY, RED
+LEARNED, EIGENVALUE, BOUND, START, MISTAKE = VIOLET, INK, RED, GREY, RED
 PINS = (BROWN, MAGENTA, "#12A5B8")
 CYCLE = (BLUE, ORANGE, GREEN, PINK, SKY, OLIVE, "#AA4499", "#44AA99", "#CC6677", "#8C6D4F")
 

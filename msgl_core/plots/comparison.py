@@ -1,6 +1,6 @@
 """The plots of a comparison. An entrant has one colour and one symbol in all of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -106,8 +106,7 @@ def errors(table: Tables) -> Figure:
     names = [dataset.name for dataset in table.comparison.datasets]
     traces, published = _by_dataset(table, "score", _score(table)), table.preset.published_errors
     if MEAN in published and len(names) == len(table.preset.datasets):
-        for style in styles(table.comparison):
-            own = table.means[table.means.index == style.label]
+        for style, own in _by_entrant(table, table.means):
             x, hover = [len(names) + style.offset] * len(own), f"mean: {_score(table)}"
             traces.append(style.marks(x, own.score, hover, own.partial, showlegend=False))
         names.append(MEAN)
@@ -145,8 +144,7 @@ def times(table: Tables) -> Figure:
 
 def error_against_time(table: Tables) -> Figure:
     traces = []
-    for style in styles(table.comparison):
-        own = table.means[table.means.index == style.label]
+    for style, own in _by_entrant(table, table.means):
         mark = style.marks(own.seconds, own.score, _score(table) + " in %{x:.3g} s", own.partial)
         traces.append(mark | {"marker": mark["marker"] | {"size": 15}})
     return Figure(
@@ -160,39 +158,33 @@ def error_against_time(table: Tables) -> Figure:
 
 def growth(table: Tables, growth: Growth) -> Figure:
     sizes, traces = {growth.name(size): size for size in growth.sizes}, []
-    summary = table.summary[table.summary.dataset.isin(sizes)]
-    for style in styles(table.comparison):
-        own = summary[summary.method == style.label]
+    for style, own in _by_entrant(table, table.summary[table.summary.dataset.isin(sizes)]):
         x = [sizes[name] for name in own.dataset]
         traces.append(style.curve(x, own.seconds, "%{y:.3g} s at %{x}", own.partial))
+    across = _counts_axis(f"{growth.along} {growth.symbol}", growth.sizes)
     return Figure(
         f"Time against {growth.symbol}, on {growth.dataset}",
         traces,
-        _layout(
-            table,
-            _counts_axis(f"{growth.along} {growth.symbol}", growth.sizes),
-            _time_axis(table.summary.seconds),
-        ),
+        _layout(table, across, _time_axis(table.summary.seconds)),
         _key("median over the splits", [table]),
         f"Both axes are logarithmic, so a line's slope is the power of {growth.symbol}.",
     )
 
 
 def differences(table: Tables, baseline: str) -> Figure:
-    comparison, found, traces = table.comparison, against(table, baseline), []
-    for style in styles(comparison):
-        if style.label != baseline:
-            own = found[found.method == style.label]
-            reach = (own.high - own["mean"]).to_numpy(float)
-            mark = style.marks(
-                style.at(own, comparison),
-                own["mean"],
-                "%{y:+.3g}, p = %{customdata[0]:.2g}, %{customdata[1]} splits",
-                (own.low <= 0) & (own.high >= 0),
-                customdata=own[["p", "splits"]].to_numpy(float).tolist(),
-                error_y={"array": reach, "color": style.colour},
-            )
-            traces.append(mark)
+    comparison = table.comparison
+    traces = [
+        style.marks(
+            style.at(own, comparison),
+            own["mean"],
+            "%{y:+.3g}, p = %{customdata[0]:.2g}, %{customdata[1]} splits",
+            (own.low <= 0) & (own.high >= 0),
+            customdata=own[["p", "splits"]].to_numpy(float).tolist(),
+            error_y={"array": (own.high - own["mean"]).to_numpy(float), "color": style.colour},
+        )
+        for style, own in _by_entrant(table, against(table, baseline))
+        if style.label != baseline
+    ]
     zero = {"zerolinecolor": colours.GREY, "zerolinewidth": 2, "rangemode": "tozero"}
     unit = table.score_title if comparison.datasets[0].target.continuous else "points"
     columns = _columns([dataset.name for dataset in comparison.datasets])
@@ -221,8 +213,7 @@ def error_against_labels(tables: Sequence[Tables], dataset: str | None = None) -
         subject, hover = "labelled share", " with %{x} % labelled"
         across = axis("labelled rows (%)", range=[0, 100])
     traces = []
-    for style in styles(first.comparison):
-        own = points[points.index == style.label]
+    for style, own in _by_entrant(first, points):
         traces.append(style.curve(own.amount, own.score, _score(first) + hover, own.partial))
     return Figure(
         f"Error against {subject}",
@@ -233,13 +224,19 @@ def error_against_labels(tables: Sequence[Tables], dataset: str | None = None) -
     )
 
 
+def _by_entrant(table: Tables, rows: pd.DataFrame) -> Iterator[tuple[Style, pd.DataFrame]]:
+    """Each entrant's style, and its rows. Their `method` is a column or the index."""
+    methods = rows.get("method", rows.index)
+    for style in styles(table.comparison):
+        yield style, rows[methods == style.label]
+
+
 def _by_dataset(table: Tables, column: str, number: str) -> list[Trace]:
     """Each split as a small point, and the typical value as a large one."""
     comparison, small, large = table.comparison, [], []
     seeds = max(1, MOST_POINTS // (len(comparison.datasets) * len(comparison.entrants)))
     shown = table.frame[table.frame.seed < seeds].dropna(subset=column)
-    for style in styles(comparison):
-        own = shown[shown.method == style.label]
+    for style, own in _by_entrant(table, shown):
         jitter = (own.seed.to_numpy() * 0.618 % 1 - 0.5) * 0.4 / len(comparison.entrants)
         points = style.marks(
             style.at(own, comparison) + jitter,
@@ -250,7 +247,7 @@ def _by_dataset(table: Tables, column: str, number: str) -> list[Trace]:
         )
         faint = {"color": style.colour, "size": style.size // 2, "opacity": 0.45}
         small.append(points | {"marker": faint})
-        own = table.summary[table.summary.method == style.label]
+    for style, own in _by_entrant(table, table.summary):
         large.append(style.marks(style.at(own, comparison), own[column], number, own.partial))
     return small + large
 

@@ -39,9 +39,9 @@ def convergence(history: Sequence[HistoryRow], optimum: tuple[str, float] | None
     if optimum:
         level = _level(*optimum, steps, colours.BOUND)
         off_the_axis = "type" in layout["yaxis"] and STEEP * optimum[1] < min(objectives)
-        data.append(
-            level | KEY_ONLY | {"name": f"{optimum[0]}, far below"} if off_the_axis else level
-        )
+        if off_the_axis:
+            level |= KEY_ONLY | {"name": f"{optimum[0]}, far below"}
+        data.append(level)
         hint = f"The objective falls towards the {optimum[0]}, and cannot go below it."
         if off_the_axis or objectives[-1] - optimum[1] > 0.05 * (objectives[0] - optimum[1]):
             hint = f"Nothing beats the {optimum[0]}. A narrower or shorter search ends above it."
@@ -56,10 +56,8 @@ def convergence(history: Sequence[HistoryRow], optimum: tuple[str, float] | None
         points = _values(gaps, "step"), _values(gaps, "gap")
         data.append(line("gap", *points, colours.INK, "dot", yaxis="y2", **REVEALED))
         on_the_right = {"overlaying": "y", "side": "right", "showgrid": False}
-        scale = log_axis("gap", np.array(points[1]))
-        layout["yaxis2"] = (
-            scale | on_the_right | {"tickmode": "linear" if "dtick" in scale else "auto"}
-        )
+        scale = log_axis("gap", np.array(points[1])) | on_the_right
+        layout["yaxis2"] = scale | {"tickmode": "linear" if "dtick" in scale else "auto"}
     return Figure("Convergence", data, layout, EQUATIONS.get(measure, ""), hint, pinned=[curve])
 
 
@@ -71,11 +69,15 @@ def error(history: Sequence[HistoryRow], baselines: dict[str, float], target: Ta
         style = (colours.GREY, "dot") if name == target.baseline_name else (colours.INK, "dash")
         level = _level(f"{name} {value:.3g}{target.unit}", value, steps, *style)
         levels.append(level if value <= NEAR * max(errors) else level | KEY_ONLY)
+    title, unit, equation = _error_words(target)
+    y = axis(unit)
+    if min(errors) == max(errors):  # Plotly's own range around a flat run reaches below 0
+        y["rangemode"] = "tozero" if errors[0] else "nonnegative"
     return Figure(
-        _error_title(target),
+        title,
         [*levels, _ahead(curve), curve | REVEALED | {"showlegend": False}],
-        {"xaxis": _step_axis(steps), "yaxis": _error_axis(target, min(errors), max(errors))},
-        _error_equation(target),
+        {"xaxis": _step_axis(steps), "yaxis": y},
+        equation,
         "The method never sees these labels, so a lower objective need not mean a lower error.",
         pinned=[curve | {"mode": "lines+markers", "marker": {"size": 3}}],
     )
@@ -92,10 +94,10 @@ def error_bars(value: float, baselines: dict[str, float], target: Target) -> Fig
         **{"texttemplate": "%{y:.3r}", "textposition": "outside", "cliponaxis": False},
         **{"showlegend": False, "hoverinfo": "skip"},
     }
-    y = axis(_error_name(target), range=[0, 1.15 * max(errors.values()) or 1])
+    title, unit, equation = _error_words(target)
+    y = axis(unit, range=[0, 1.15 * max(errors.values()) or 1])
     hint = "This method takes no steps. Its error stands beside those of simpler answers."
-    layout = {"xaxis": {"tickangle": 0}, "yaxis": y}
-    return Figure(_error_title(target), [bars], layout, _error_equation(target), hint)
+    return Figure(title, [bars], {"xaxis": {"tickangle": 0}, "yaxis": y}, equation, hint)
 
 
 def changes(by_step: dict[int, float], target: Target) -> Figure:
@@ -135,22 +137,10 @@ def _step_axis(steps: Sequence[int]) -> dict[str, Any]:
     return axis("step", dtick=1) if steps[-1] - steps[0] < 6 else axis("step")
 
 
-def _error_title(target: Target) -> str:
-    return f"Test {target.error_name}"
-
-
-def _error_name(target: Target) -> str:
-    return target.error_name if target.continuous else "wrong (%)"
-
-
-def _error_equation(target: Target) -> str:
-    if isinstance(target, Clusters):
-        return "under the best pairing"
-    return "√mean (ŷ − y)²" if target.continuous else "wrong ÷ held-out rows"
-
-
-def _error_axis(target: Target, least: float, most: float) -> dict[str, Any]:
-    """Fitted to the run. A flat one would get a range around it that reaches below 0."""
-    if least == most:
-        return axis(_error_name(target), rangemode="tozero" if most else "nonnegative")
-    return axis(_error_name(target))
+def _error_words(target: Target) -> tuple[str, str, str]:
+    """The figure's title, that of its axis, and its equation."""
+    title = f"Test {target.error_name}"
+    if target.continuous:
+        return title, target.error_name, "√mean (ŷ − y)²"
+    equation = "under the best pairing" if isinstance(target, Clusters) else "wrong ÷ held-out rows"
+    return title, "wrong (%)", equation

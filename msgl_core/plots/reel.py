@@ -32,7 +32,7 @@ class Reel:
         self,
         panels: dict[str, tuple[str, list[Trace]]],
         label: str,
-        step: int = 0,
+        step: int,
         picture: dict[str, Any] | None = None,
     ) -> None:
         """`panels` has, for each panel, the kind of its figure and its moving traces.
@@ -49,6 +49,11 @@ class Reel:
             frame["picture"] = {name: orjson.Fragment(part) for name, part in changed.items()}
             self._parts = parts
         self.frames.append(to_json(frame))
+
+    def add_figures(self, panels: dict[str, Figure], label: str, step: int) -> None:
+        """A frame in which each panel's figure is a kind of its own."""
+        self.figures.update(panels)
+        self.add({name: (name, figure.moving) for name, figure in panels.items()}, label, step)
 
     def contents(self, first_frame: int = 0) -> dict[str, Any]:
         frames = [orjson.Fragment(frame) for frame in self.frames[first_frame:]]

@@ -114,9 +114,9 @@ class Run:
         parts = []
         if last.error is not None:
             parts.append(f"Test {target.error_name} {target.spell(last.error)}")
-        if last.error is not None and target.continuous:
-            of_mean = recording.baselines[target.baseline_name]
-            parts.append(f"against {target.spell(of_mean)} for the mean")
+            if target.continuous:
+                of_mean = recording.baselines[target.baseline_name]
+                parts.append(f"against {target.spell(of_mean)} for the mean")
         if last.objective is not None:
             parts.append(f"{last.measure} = {last.objective:.6g}")
         result = ", ".join(parts or ["Solved"])

@@ -56,9 +56,7 @@ def film(
     """Like `plots`, with a scrub bar over labelled frames that differ in their `moving` traces."""
     reel = Reel()
     for step, (label, figures) in enumerate(frames.items()):
-        panels = {str(place): figure for place, figure in enumerate(figures)}
-        reel.figures.update(panels)
-        reel.add({kind: (kind, figure.moving) for kind, figure in panels.items()}, label, step)
+        reel.add_figures({str(place): figure for place, figure in enumerate(figures)}, label, step)
     subject = [figure.title for figure in reel.figures.values()]
     contents = reel.contents() | {"subject": " ".join(subject)}
     data = {"reel": contents, "height": height, "start": start % len(frames)}

@@ -70,9 +70,8 @@ class DenoisingRun(PixelRun):
             panels["convergence"] = replace(panels["convergence"], moving=cursor)
             order = "pixels", "before", "removed", "pixels overview", "spectrum", "convergence"
             label = f"Step {index}" + (f" · {_psnr(row.error):.2f} dB" if row.error else "")
-            self._add(
-                {name: panels[name] for name in order if name in panels} | panels, label, index
-            )
+            ordered = {name: panels[name] for name in order if name in panels} | panels
+            self.reel.add_figures(ordered, label, index)
         self.last_step, self.notes = last, (str(last.stop),)
         self.verdict = f"{problem.summary(last)} It took {seconds:.2g} s."
         if error := self.rows[-1].error:
@@ -186,7 +185,7 @@ def _kernel_figures(step: FilterStep, view: FilterView, first: FilterView) -> di
     assert view.discs
     where = f"λ: of the middle {SPECTRUM_SIDE} × {SPECTRUM_SIDE} pixels."
     shared, (grid, response) = spectrum.of_filter(view, first), view.curve
-    kept = line("kept: μ/g", grid, step.kernel.mu / response, colours.ALIGNED, hoverinfo="x+y")
+    kept = line("kept: μ/g", grid, step.kernel.mu / response, colours.MAGENTA, hoverinfo="x+y")
     hint = f"Detail lies at low λ and is kept. Noise lies everywhere. {where}"
     rims = discs.of_kernel(view.discs, view.points[1])
     return {

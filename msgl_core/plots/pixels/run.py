@@ -5,7 +5,6 @@ from typing import Any
 
 from msgl_core.experiments.pictures import PictureSetup
 from msgl_core.methods.step import HistoryRow, Step
-from msgl_core.plots.figure import Figure
 from msgl_core.plots.reel import Reel
 
 
@@ -32,7 +31,3 @@ class PixelRun:
 
     def last_details(self) -> dict[str, dict[str, Any]]:
         return {}
-
-    def _add(self, panels: dict[str, Figure], label: str, step: int) -> None:
-        self.reel.figures.update(panels)
-        self.reel.add({name: (name, each.moving) for name, each in panels.items()}, label, step)

@@ -46,7 +46,7 @@ class SegmentingRun(PixelRun):
         try:
             problem = Segmenting(setup.picture, setup.scribbles)
         except InputError:
-            self._add({"pixels": canvas()}, "", 0)
+            self.reel.add_figures({"pixels": canvas()}, "", 0)
             self.verdict = "Scribble in at least two regions, each with its own number."
             return
         yield
@@ -60,7 +60,7 @@ class SegmentingRun(PixelRun):
             learned + each.iteration: 100 * float(np.mean(each.scores.argmax(axis=0) != final))
             for each in spreads
         }
-        still = {
+        progress = {
             "error": replace(
                 history.changes(unsettled, REGIONS),
                 title="Still to change",
@@ -69,14 +69,14 @@ class SegmentingRun(PixelRun):
             )
         }
         if learned:
-            still = {"convergence": history.convergence(self.rows, None)} | still
+            progress = {"convergence": history.convergence(self.rows, None)} | progress
         for index in np.unique(np.linspace(0, learned, METRIC_FRAMES).astype(int)).tolist():
-            metric = _metric_figures(steps[index], problem)
-            self._add({"pixels": canvas()} | metric | still, f"Step {index} · learning M", index)
+            still = _metric_figures(steps[index], problem) | progress
+            self.reel.add_figures({"pixels": canvas()} | still, f"Step {index} · learning M", index)
         for spread in spreads:
             tinted = canvas(figures.regions(spread.scores, problem.regions, shape))
             index = learned + spread.iteration
-            self._add({"pixels": tinted} | metric | still, f"Step {index} · spreading", index)
+            self.reel.add_figures({"pixels": tinted} | still, f"Step {index} · spreading", index)
         self.answer, self.last_step = (problem, spreads[-1].scores), steps[-1]
         self.verdict = f"{len(problem.regions)} regions, in {seconds:.2g} s. {spreads[-1].stop}"
 
