@@ -83,15 +83,11 @@ def _is_a_new_false_alarm(controls: Any) -> bool:
 
 def _entry(row: int, column: int) -> None:
     """Those below the diagonal mirror those above it."""
-    key, mirrored = _key(row, column), row > column
+    key, mirrored = f"entry-{row}{column}", row > column
     if mirrored:
-        st.session_state[key] = st.session_state[_key(column, row)]
+        st.session_state[key] = st.session_state[f"entry-{column}{row}"]
     label = f"m{'₁₂₃'[row]}{'₁₂₃'[column]}"
     st.number_input(label, -20.0, 20.0, step=0.5, format="%g", key=key, disabled=mirrored)
-
-
-def _key(row: int, column: int) -> str:
-    return f"entry-{row}{column}"
 
 
 EXERCISES = (

@@ -11,19 +11,17 @@ from msgl_core.plots import colours
 from msgl_core.plots.figure import Figure, Trace, axis, circles, dots, line
 from pages.ui.lessons import geometry
 
+Axis = dict[str, Any]
 HEIGHT = 380
 TEXT = {"size": 14}
 HIDDEN_AXIS = {"visible": False, "fixedrange": True}
+NO_GRID = {"showgrid": False, "zeroline": False}
+FEATURE_1, FEATURE_2 = axis("feature 1", **NO_GRID), axis("feature 2", **NO_GRID)
+SCORES_KEY = "■ labelled  ● hidden, ringed if wrong"
 
 
 def figure(
-    title: str,
-    still: list[Trace],
-    moving: list[Trace],
-    x: dict[str, Any],
-    y: dict[str, Any],
-    equation: str = "",
-    hint: str = "",
+    title: str, still: list[Trace], moving: list[Trace], x: Axis, y: Axis, equation: str
 ) -> Figure:
     """A finger on it scrolls the lesson, where on other pages it would zoom."""
     axes = {
@@ -33,7 +31,7 @@ def figure(
     layout = {**axes, "font": TEXT, "legend": {"font": TEXT}, "dragmode": False}
     if x.get("visible") is False:
         layout["margin"] = dict.fromkeys("lrtb", 2)
-    return Figure(title, still, layout, equation, hint, moving)
+    return Figure(title, still, layout, equation, moving=moving)
 
 
 def number(value: float, digits: int = 2) -> str:
@@ -81,9 +79,22 @@ def numbered(points: Array, scores: Array, labelled: Array) -> list[Trace]:
     return [nodes, words(points, [str(number) for number in numbers], 13)]
 
 
+def spread_labels(points: Array, scores: Array, labelled: Array, signs: Array) -> list[Trace]:
+    """`numbered` points, ringed where the score has the wrong sign."""
+    return [mistakes(points[scores * signs < 0], 25), *numbered(points, scores, labelled)]
+
+
 def edges(name: str, points: Array, pairs: Array, colour: str, width: float = 1.4) -> Trace:
     """`pairs` is (2, edges): the points at their two ends."""
     return path(name, geometry.segments(*points[pairs]), colours.faint(colour, 0.7), width=width)
+
+
+def edges_by_class(points: Array, pairs: Array, classes: Array) -> tuple[list[Trace], int]:
+    """Also returns how many of the edges join two classes."""
+    across = classes[pairs[0]] != classes[pairs[1]]
+    within = edges("edge", points, pairs[:, ~across], colours.GREY)
+    between = edges("between classes", points, pairs[:, across], colours.MISTAKE)
+    return [within, between], int(across.sum())
 
 
 def mistakes(points: Array, size: float) -> Trace:
@@ -96,9 +107,8 @@ def mistakes(points: Array, size: float) -> Trace:
 def discs(name: str, matrix: Array, colour: str, vector: Array | None = None) -> list[Trace]:
     """The discs of SMS⁻¹ with S = diag(1/vector), each with its row's number and its left end."""
     centres, reach = matrix.diagonal(), radii(matrix, vector)
-    rims = circles(
-        name, centres, reach, colour, fill="toself", fillcolor=colours.faint(colour, 0.1)
-    )
+    shade = colours.faint(colour, 0.1)
+    rims = circles(name, centres, reach, colour, fill="toself", fillcolor=shade)
     rims["line"]["width"] = 2
     rows = [str(row + 1) for row in range(len(matrix))]
     return [
@@ -113,11 +123,9 @@ def eigenvalues(values: Array) -> Trace:
     return marks("eigenvalues", on_axis(values), colours.EIGENVALUE, "diamond", 13) | hover
 
 
-def complex_plane(
-    title: str, still: list[Trace], moving: list[Trace], equation: str, hint: str = ""
-) -> Figure:
+def complex_plane(title: str, still: list[Trace], moving: list[Trace], equation: str) -> Figure:
     x = axis("real part", rangemode="tozero", zerolinecolor=colours.BOUND, zerolinewidth=2)
-    return figure(title, still, moving, x, axis("imaginary part", scaleanchor="x"), equation, hint)
+    return figure(title, still, moving, x, axis("imaginary part", scaleanchor="x"), equation)
 
 
 def on_axis(values: Array) -> Array:

@@ -113,13 +113,11 @@ def _prediction(scores: Array, wrong: Array) -> Figure:
         drawing.shaded(points[known], 1 - 2 * MOONS.labels[known], 18, "square"),
         drawing.mistakes(points[wrong], 18),
     ]
-    return _moons("The prediction", traces, "■ labelled  ● hidden, ringed if wrong")
+    return _moons("The prediction", traces, drawing.SCORES_KEY)
 
 
 def _moons(title: str, moving: list[Trace], equation: str) -> Figure:
-    bare = {"showgrid": False, "zeroline": False}
-    x, y = axis("feature 1", **bare), axis("feature 2", **bare)
-    return drawing.figure(title, [], moving, x, y, equation)
+    return drawing.figure(title, [], moving, drawing.FEATURE_1, drawing.FEATURE_2, equation)
 
 
 EXERCISES = (

@@ -20,9 +20,8 @@ from pages.ui.lessons.exercises import Choice, Number, Task
 from pages.ui.lessons.lesson import Lesson
 
 MOONS = catalogue.load("moons", rows=40, noise=1)
-PROBLEM = Problem(
-    MOONS.features, Classes(Splitter()(MOONS).visible, 2), scaling="standard", gamma=4
-)
+TARGET = Classes(Splitter()(MOONS).visible, 2)
+PROBLEM = Problem(MOONS.features, TARGET, scaling="standard", gamma=4)
 BOUNDS = (0.5, 2, 3, 5, 7, 10, 12, 15, 20, 30, 100)
 SHIFTS = (1e-8, 0.001, 0.01, 0.03, 0.1)
 POWERS = np.arange(1, 4)
@@ -106,7 +105,7 @@ def frames(a: float, mu: float) -> tuple[dict[str, list[Figure]], str]:
     )
 
 
-def _walls(plane: Plane) -> tuple[list[Trace], dict[str, object], dict[str, object]]:
+def _walls(plane: Plane) -> tuple[list[Trace], drawing.Axis, drawing.Axis]:
     """What stands still, and the axes. These span the largest μ, so that growth shows."""
     widest = Plane(plane.method.a, max(SHIFTS)).definite
     low, high = widest.min(axis=0) - 0.05, widest.max(axis=0) + 0.05
@@ -121,10 +120,8 @@ def _walls(plane: Plane) -> tuple[list[Trace], dict[str, object], dict[str, obje
         drawing.area("|βᵢ| ≤ a", box, colours.BOUND, 0, dash="dash"),
         drawing.marks("", plane.feasible, colours.LEARNED, size=6),
     ]
-    x, y = (
-        axis(f"g({at}) − μ", range=[low[i], high[i]], showgrid=False, zeroline=False)
-        for i, at in enumerate("½1")
-    )
+    x = axis("g(½) − μ", range=[low[0], high[0]], **drawing.NO_GRID)
+    y = axis("g(1) − μ", range=[low[1], high[1]], **drawing.NO_GRID)
     return traces, x, y
 
 

@@ -46,13 +46,8 @@ def join() -> None:
 def join_frames() -> dict[str, list[Figure]]:
     film = {}
     for k in range(1, MOST_NEIGHBOURS + 1):
-        pairs = _pairs(k)
-        across = CLASSES[pairs[0]] != CLASSES[pairs[1]]
-        moving = [
-            drawing.edges("edge", POINTS, pairs[:, ~across], colours.GREY),
-            drawing.edges("between classes", POINTS, pairs[:, across], colours.MISTAKE),
-            *drawing.numbered(POINTS, SIGNS, np.zeros(len(POINTS), bool)),
-        ]
+        edges, crossings = drawing.edges_by_class(POINTS, _pairs(k), CLASSES)
+        moving = edges + drawing.numbered(POINTS, SIGNS, np.zeros(len(POINTS), bool))
         entries = np.argwhere(adjacency(k))
         own, other = CLASSES[entries.T]
         shades = np.where(own == other, 0, 1)
@@ -63,7 +58,7 @@ def join_frames() -> dict[str, list[Figure]]:
         x = axis("point b", range=[0, len(POINTS) + 1], showgrid=False, constrain="domain")
         y = axis("point a", range=[len(POINTS) + 1, 0], showgrid=False, scaleanchor="x")
         pieces = connected_components(adjacency(k))[0]
-        film[f"k = {k} · pieces: {pieces} · crossings: {across.sum()}"] = [
+        film[f"k = {k} · pieces: {pieces} · crossings: {crossings}"] = [
             _figure("The graph", [], moving, "each point and its k nearest"),
             drawing.figure("The same graph, as a matrix", [], cells, x, y, "■ where A = 1"),
         ]
@@ -92,10 +87,8 @@ def flow_frames(known: Collection[int], k: int) -> tuple[dict[str, list[Figure]]
     history = rounds(labelled, k)
     still, film = [drawing.edges("", POINTS, _pairs(k), colours.GREY)], {}
     for count in ROUNDS:
-        wrong = drawing.mistakes(POINTS[history[count] * SIGNS < 0], 25)
-        moving = [wrong, *drawing.numbered(POINTS, history[count], labelled)]
-        key = "■ labelled  ● hidden, ringed if wrong"
-        film[f"Round {count}"] = [_figure("Spreading labels", still, moving, key)]
+        moving = drawing.spread_labels(POINTS, history[count], labelled, SIGNS)
+        film[f"Round {count}"] = [_figure("Spreading labels", still, moving, drawing.SCORES_KEY)]
     if not labelled.any():
         return film, "**Reveal a label.** So far there is nothing to spread."
     nearest = SIGNS[labelled][DISTANCES[:, labelled].argmin(axis=1)]
@@ -116,8 +109,7 @@ def _pairs(k: int) -> Array:
 
 
 def _figure(title: str, still: list[Trace], moving: list[Trace], equation: str) -> Figure:
-    bare = {"showgrid": False, "zeroline": False}
-    x, y = axis("feature 1", **bare), axis("feature 2", scaleanchor="x", **bare)
+    x, y = drawing.FEATURE_1, drawing.FEATURE_2 | {"scaleanchor": "x"}
     return drawing.figure(title, still, moving, x, y, equation)
 
 

@@ -26,6 +26,7 @@ from pages.ui.lessons.widgets import labelled_points
 
 TILT = 30
 POINTS = stripes.points(TILT)
+SIGNS = 1 - 2 * CLASSES
 NUMBERS = np.arange(1, len(POINTS) + 1)
 STRONG, WEAK = np.exp(-1), 0.05
 """The least weights of the edges that are drawn. Strong ones end inside the unit ellipse."""
@@ -65,16 +66,10 @@ def turn_frames(stretch: float) -> dict[str, list[Figure]]:
     x, y = axis("direction of the ellipse (°)", dtick=30), axis("Q", rangemode="tozero")
     film = {}
     for metric, (angle, value) in zip(metrics, curve, strict=True):
-        pairs = edges(metric)
-        across = CLASSES[pairs[0]] != CLASSES[pairs[1]]
-        moving = [
-            *stripes.ellipse(POINTS, metric),
-            drawing.edges("edge", POINTS, pairs[:, ~across], colours.GREY),
-            drawing.edges("between classes", POINTS, pairs[:, across], colours.MISTAKE),
-            *stripes.by_class(POINTS),
-        ]
+        lines, crossings = drawing.edges_by_class(POINTS, edges(metric), CLASSES)
+        moving = stripes.ellipse(POINTS, metric) + lines + stripes.by_class(POINTS)
         cursor = drawing.marks("", [angle, value], colours.LEARNED, size=14)
-        film[f"{angle:.0f}° · {across.sum()} edges between classes"] = [
+        film[f"{angle:.0f}° · {crossings} edges between classes"] = [
             stripes.figure("The graph", [], moving, "A = exp(−dᵀMd)"),
             drawing.figure("Roughness of the labels", still, [cursor], x, y, "Q(M) = zᵀL(M)z"),
         ]
@@ -92,7 +87,7 @@ def spread() -> None:
 
 def spread_frames(known: Collection[int], learn: bool) -> tuple[dict[str, list[Figure]], str]:
     labelled = np.isin(NUMBERS, list(known))
-    metric, start = np.eye(2), np.where(labelled, 1.0 - 2 * CLASSES, 0)
+    metric, start = np.eye(2), np.where(labelled, SIGNS, 0.0)
     stages = {"Round 0": start}
     verdict = "**Reveal a label in each stripe.** With one class there is nothing to tell apart."
     if len(set(CLASSES[labelled])) == 2:
@@ -100,7 +95,7 @@ def spread_frames(known: Collection[int], learn: bool) -> tuple[dict[str, list[F
         learned = list(PGML().steps(problem))[-1].metric if learn else None
         metric = metric if learned is None else learned
         stages = dict(spreading(problem, metric, start))
-        wrong = _wrong(stages["The limit"]).sum()
+        wrong = np.sum(stages["The limit"] * SIGNS < 0)
         verdict = f"In the limit, **{wrong} of {(~labelled).sum()}** hidden points are wrong."
     still = [
         *stripes.ellipse(POINTS, metric),
@@ -128,18 +123,9 @@ def _two_labels_suffice(controls: Mapping[str, Any]) -> bool:
     return len(known) == 2 and "**0 of" in spread_frames(known, controls["metric"] == LEARNED)[1]
 
 
-def _wrong(scores: Array) -> Array:
-    return scores * (1 - 2 * CLASSES) < 0
-
-
 def _field(still: list[Trace], scores: Array, labelled: Array) -> Figure:
-    moving = [
-        drawing.mistakes(POINTS[_wrong(scores)], 25),
-        *drawing.numbered(POINTS, scores, labelled),
-    ]
-    return stripes.figure(
-        "Spreading labels", still, moving, "■ labelled  ● hidden, ringed if wrong"
-    )
+    moving = drawing.spread_labels(POINTS, scores, labelled, SIGNS)
+    return stripes.figure("Spreading labels", still, moving, drawing.SCORES_KEY)
 
 
 def _scores(scores: Array, labelled: Array) -> Figure:

@@ -60,12 +60,9 @@ def tour_frames(radius: float) -> dict[str, list[Figure]]:
             drawing.eigenvalues(np.linalg.eigvalsh(matrix)),
         ]
         answer = "accept" if left_ends(matrix).min() >= PGML.rho else "reject"
+        moving = [_aligned(polytope(vector)), drawing.marks("M", point, colours.MAGENTA)]
         film[f"{angle}° · plain discs {answer} M"] = [
-            _slice(
-                [],
-                [_aligned(polytope(vector)), drawing.marks("M", point, colours.MAGENTA)],
-                "m₂₂ = 2 − m₁₁",
-            ),
+            _slice([], moving, "m₂₂ = 2 − m₁₁"),
             drawing.complex_plane("Discs at that point", [], discs, "left end ≥ ρ"),
         ]
     return film
@@ -161,7 +158,7 @@ def _slice(still: list[Trace], moving: list[Trace], caption: str) -> Figure:
         drawing.area("PD cone", cone, colours.EIGENVALUE, 0),
         drawing.area("plain discs", polytope(), colours.START),
     ]
-    x = axis("m₁₁", range=[-0.08, 2.08], zeroline=False, showgrid=False)
+    x = axis("m₁₁", range=[-0.08, 2.08], **drawing.NO_GRID)
     y = axis("m₁₂", range=[-1.08, 1.08], scaleanchor="x", showgrid=False)
     return drawing.figure("Metrics of trace 2", sets + still, moving, x, y, caption)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from msgl_core.arrays import Array
 from msgl_core.plots import colours
-from msgl_core.plots.figure import Figure, Trace, axis
+from msgl_core.plots.figure import Figure, Trace
 from msgl_core.problem import Problem
 from msgl_core.targets import Classes
 from pages.ui.lessons import drawing, geometry
@@ -19,9 +19,8 @@ def points(tilt: float) -> Array:
     along = np.tile(np.linspace(-2, 2, PER_CLASS), 2)
     across = np.where(CLASSES == 0, 0.7, -0.7) + 0.1 * (-1) ** np.arange(len(CLASSES))
     jitter = np.random.default_rng(0).normal(0, 0.03, (len(CLASSES), 2))
-    return (np.column_stack([along, across]) + jitter) @ geometry.on_circle(
-        tilt + np.array([0, 90])
-    )
+    rotation = geometry.on_circle(tilt + np.array([0, 90]))
+    return (np.column_stack([along, across]) + jitter) @ rotation
 
 
 def problem(features: Array, labels: Array = CLASSES) -> Problem:
@@ -43,10 +42,7 @@ def ellipse(features: Array, metric: Array) -> list[Trace]:
     return [drawing.area("unit ellipse", rim, colours.LEARNED, 0.08), halo]
 
 
-def figure(
-    title: str, still: list[Trace], moving: list[Trace], equation: str, hint: str = ""
-) -> Figure:
-    bare = {"showgrid": False, "zeroline": False}
-    x = axis("feature 1", range=[-2.4, 2.4], **bare)
-    y = axis("feature 2", range=[-2.0, 2.2], scaleanchor="x", **bare)
-    return drawing.figure(title, still, moving, x, y, equation, hint)
+def figure(title: str, still: list[Trace], moving: list[Trace], equation: str) -> Figure:
+    x = drawing.FEATURE_1 | {"range": [-2.4, 2.4]}
+    y = drawing.FEATURE_2 | {"range": [-2.0, 2.2], "scaleanchor": "x"}
+    return drawing.figure(title, still, moving, x, y, equation)
