@@ -23,6 +23,7 @@ from websockets.sync.client import connect
 
 from msgl_core.errors import InputError
 from msgl_core.experiments.evaluate import evaluate
+from pages.ui.playground.settings import read
 from pages.ui.session import Choices
 from pages.ui.state import PageState
 from tests.browser.serving import serve
@@ -107,7 +108,7 @@ def think(curves: list[str], seconds: float) -> None:
 
 def is_right(answer: Answer) -> bool:
     """Whether the page said what the same run gives without a server."""
-    setup = Choices(PageState(dict(parse_qsl(answer.link)))).setup()
+    setup = read(Choices(PageState(dict(parse_qsl(answer.link))))).setup
     try:
         outcome = evaluate(setup.method, setup.dataset, setup.splitter(setup.dataset))
     except InputError as refusal:

@@ -13,7 +13,7 @@ page, first_scene = chosen.page, next(iter(scenes.scenes().values()))
 own = {"dataset": chosen.spell_dataset(session.UPLOAD)}
 page.open_with(own if chosen.upload else first_scene.address)
 is_presenting = page.flag(presenting.NAME)
-chosen.make(catalogue.Size)  # a link may give a size that its dataset has no use for
+page.make(catalogue.Size)  # a link may give a size that its dataset has no use for
 
 try:
     settings = read(chosen)

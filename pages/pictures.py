@@ -6,7 +6,7 @@ import streamlit as st
 
 from msgl_core.images.samples import samples
 from msgl_core.parameters import parameters_of
-from pages.ui import player, sharing, slider, state, text
+from pages.ui import player, sharing, state, text
 from pages.ui.pictures import choices, runs, sidebar
 from pages.ui.playground import presenting
 
@@ -25,14 +25,13 @@ specs = parameters_of(setup.noise) | parameters_of(setup.method)
 rows, columns = setup.original.shape
 facts = ", ".join(
     [f"{columns:,} × {rows:,} pixels"]
-    + [f"{specs[name].symbol} = {slider.number(v)}" for name, v in choices.changed(setup).items()]
+    + [f"{specs[name].symbol} = {text.number(v)}" for name, v in choices.changed(setup).items()]
 )
 title = f"{setup.task.capitalize()} {setup.name}"
 
 with st.container(key="home"):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        heading = f"**{text.markdown(title)}** &nbsp; :gray[{text.markdown(facts)}]"
-        st.markdown(heading, width="stretch")
+        st.markdown(text.heading(title, facts), width="stretch")
         if not is_presenting:
             runs.download(ticket, is_sample=bool(sample))
             sharing.share_menu(page.address, is_public=bool(sample))

@@ -10,12 +10,12 @@ chosen = session.choices()
 chosen.page.open_with({"dataset": chosen.spell_dataset(chosen.dataset), "method": "msgl"})
 
 with st.sidebar:
-    form = sidebar.show()
+    varied = sidebar.show()
 chosen.page.check()
 
 try:
     dataset, source = chosen.load(chosen.dataset)
-    sweep = form.sweep(dataset, source)
+    sweep = sidebar.plan(varied, dataset, source)
 except InputError as refusal:
     studies.withdraw(results.SLOT)
     st.error(text.markdown(refusal))

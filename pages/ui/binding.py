@@ -1,6 +1,6 @@
 """Ties a widget to a value that outlives it, and that other parts of the app may change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from typing import Any
 
@@ -33,11 +33,23 @@ def widget_value(key: str) -> Any:
     return st.session_state.to_dict()[key]
 
 
-def select(label: str, options: Sequence[Any], *, value: Any, **more: Any) -> None:
-    """`st.selectbox`, with the arguments of `bound`."""
-    st.selectbox(label, options, options.index(value) if value in options else None, **more)
+def select(label: str, options: Collection[Any], *, value: Any, **more: Any) -> None:
+    """`st.selectbox`, with the arguments of `bound`. A mapping gives each option's title."""
+    index = list(options).index(value) if value in options else None
+    st.selectbox(label, list(options), index, _titles(options), **more)
 
 
-def multiselect(label: str, options: Sequence[Any], *, value: list[Any], **more: Any) -> None:
-    """`st.multiselect`, with the arguments of `bound`."""
-    st.multiselect(label, options, [item for item in value if item in options], **more)
+def multiselect(label: str, options: Collection[Any], *, value: list[Any], **more: Any) -> None:
+    """Like `select`, for `st.multiselect`."""
+    chosen = [item for item in value if item in options]
+    st.multiselect(label, list(options), chosen, _titles(options), **more)
+
+
+def segmented(label: str, options: Collection[Any], *, value: Any, **more: Any) -> None:
+    """Like `select`, for `st.segmented_control`."""
+    more |= {"default": value, "format_func": _titles(options), "required": True}
+    st.segmented_control(label, list(options), **more)
+
+
+def _titles(options: Collection[Any]) -> Callable[[Any], str]:
+    return options.__getitem__ if isinstance(options, Mapping) else str

@@ -1,6 +1,6 @@
 """Widgets, made from the parameters' declarations and bound to the page's state."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from math import ceil, floor, log10
 from typing import Any
@@ -9,11 +9,11 @@ import numpy as np
 import streamlit as st
 
 from msgl_core.data import catalogue
+from msgl_core.methods.base import Method
 from msgl_core.methods.registry import METHODS
 from msgl_core.parameters import Parameter, parameters_of, values_of
 from pages.ui import session, slider, state, text
 from pages.ui.binding import bound, select
-from pages.ui.slider import number as number
 
 MOST_STOPS = 200
 
@@ -21,28 +21,31 @@ MOST_STOPS = 200
 def dataset_picker(forgetting: Collection[str] = (), sized: bool = True) -> None:
     """A change drops the names in `forgetting`. If `sized`, a generator's controls follow."""
     chosen = session.choices()
-    menu = chosen.menu()
 
     def store(name: str) -> None:
         chosen.page.drop(*forgetting)
         chosen.page.update(dataset=chosen.spell_dataset(name))
 
     binding = bound(f"{chosen.page.name} dataset", chosen.dataset, store)
-    select("Dataset", list(menu), format_func=menu.__getitem__, **binding)
+    select("Dataset", chosen.menu(), **binding)
     entry = catalogue.entries().get(chosen.dataset)
     if sized and entry and entry.generated:
         parameters(catalogue.Size)
 
 
-def method_picker(offered: Collection[str] = METHODS) -> None:
-    chosen = session.choices()
-    select(
-        "Method",
-        [name for name in METHODS if name in offered],
-        format_func=lambda name: METHODS[name].title,
-        help=text.markdown(METHODS[chosen.method].summary),
-        **chosen.page.bound("method", chosen.method),
-    )
+def method_picker(chosen: type[Method], offered: Collection[str] = METHODS) -> None:
+    """The chosen method is always on offer."""
+    titles = {name: each.title for name, each in METHODS.items() if name in {*offered, chosen.name}}
+    binding = state.current().bound("method", chosen.name)
+    select("Method", titles, help=text.markdown(chosen.summary), **binding)
+
+
+def choice(label: str, name: str, titles: Mapping[str, str], default: str, **look: Any) -> str:
+    """A select box for a name in the page's state. Returns the key of the chosen title."""
+    page = state.current()
+    value = page.choice(name, list(titles), default)
+    select(label, titles, **look, **page.bound(name, value))
+    return value
 
 
 def parameters(owner: type, advanced: bool = False, without: Collection[str] = ()) -> None:

@@ -5,7 +5,7 @@ from msgl_core.data.dataset import Dataset
 from msgl_core.experiments.setup import Setup
 from msgl_core.messages import counted
 from msgl_core.parameters import parameters_of, values_of
-from pages.ui.slider import number
+from pages.ui.text import number
 
 DONE = {"reveal": "revealed", "hide": "hidden", "flip": "flipped"}
 MOST_NAMED_ROWS = 6

@@ -1,7 +1,9 @@
 """The Playground's address for a run, from any page."""
 
 import re
-from typing import Any, NoReturn
+from typing import Any
+
+import streamlit as st
 
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.edits import spell_edits
@@ -9,9 +11,7 @@ from msgl_core.experiments import saved_run
 from msgl_core.experiments.setup import Setup, Source
 from msgl_core.methods.base import Method
 from msgl_core.parameters import Parameter, parameters_of, values_of
-from pages.ui import session, state
-
-HOME = "pages/home.py"
+from pages.ui import session
 
 
 def query(setup: Setup) -> dict[str, str]:
@@ -35,8 +35,9 @@ def file_stem(dataset: Dataset, method: Method) -> str:
     return re.sub(r"\W+", "-", f"{dataset.name[:40]} {method.name}").strip("-")
 
 
-def open_at_home(setup: Setup) -> NoReturn:
-    state.switch("home", query(setup))
+def playground(label: str, address: dict[str, str]) -> None:
+    icon = ":material/play_circle:"
+    st.page_link("pages/home.py", label=label, icon=icon, query_params=address)
 
 
 def saved_source(dataset: Dataset, method: Method) -> Source:

@@ -18,19 +18,14 @@ def start(setup: Setup) -> Ticket[Run]:
     """Identical runs on catalogue data are computed once for all visitors."""
     apart = session.has_long_steps(setup.dataset, setup.method)
     problems = st.session_state.setdefault("problems", {})
-
-    def begin_here() -> tuple[Run, Iterator[None]]:
-        run = Run(Recording(setup))
-        return run, run.work(problems, POOL.is_crowded)
-
-    def begin_apart() -> tuple[Run, Iterator[None]]:
-        run = Run(Recording(setup))
-        return run, run.work(stream.kept())
-
-    begin = begin_apart if apart else begin_here
+    work = _work_apart if apart else lambda run: run.work(problems, POOL.is_crowded)
     large, public = session.is_large(setup.dataset), setup.source.kind == "catalogue"
-    key = f"{setup.key} {setup.source}"
-    return session.submit(SLOT, key, begin, large=large, shared=public, apart=apart)
+    key, run = f"{setup.key} {setup.source}", Run(Recording(setup))
+    return session.submit(SLOT, key, run, work, large=large, shared=public, apart=apart)
+
+
+def _work_apart(run: Run) -> Iterator[None]:
+    return run.work(stream.kept())
 
 
 def why_empty(job: Job[Run]) -> str:

@@ -6,14 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from msgl_core import KNN, Auto
+from msgl_core import KNN, PGML, Auto
 from msgl_core.data import catalogue
 from msgl_core.data.dataset import Dataset
-from msgl_core.data.splits import Splitter
 from msgl_core.errors import InputError
-from msgl_core.experiments.setup import Setup, Source
+from msgl_core.experiments.setup import Source
 from msgl_core.methods.base import GraphMethod, Method
-from msgl_core.methods.registry import METHODS, method_named
+from msgl_core.methods.registry import method_named
 from msgl_core.parameters import values_of
 from pages.ui import state
 from pages.ui.jobs import POOL, Ticket
@@ -23,7 +22,7 @@ from pages.ui.state import PageState
 UPLOAD = "your data"
 """Stands in the menu of datasets for the visitor's own."""
 UPLOAD_PREFIX = "upload-"
-DATASET, METHOD = "heart", "pgml"
+DATASET = "heart"
 LARGE_ROWS, LARGE_CELLS = 3_000, 200_000
 SHORT_STEP_ROWS, REFERENCE_ROWS = 2_000, 400
 
@@ -51,11 +50,8 @@ class Choices:
         return self.page.read("dataset", self.parse_dataset, UPLOAD if self.upload else DATASET)
 
     @property
-    def method(self) -> str:
-        return self.page.read("method", lambda name: method_named(name).name, METHOD)
-
-    def make[T](self, owner: type[T]) -> T:
-        return self.page.make(owner)
+    def method(self) -> type[Method]:
+        return self.page.read("method", method_named, PGML)
 
     def parse_dataset(self, name: str) -> str:
         """From a dataset's name in an address to its name in the menu."""
@@ -93,11 +89,8 @@ class Choices:
             return self.upload
         if (entry := catalogue.entries().get(name)) is None:
             raise InputError(f"The dataset {name} is no longer on offer. Choose another.")
-        options = values_of(self.make(catalogue.Size)) if entry.generated else {}
+        options = values_of(self.page.make(catalogue.Size)) if entry.generated else {}
         return _load(name, entry.modified, **options), Source("catalogue", name, options)
-
-    def setup(self) -> Setup:
-        return Setup(*self.load(self.dataset), self.make(METHODS[self.method]), self.make(Splitter))
 
     @staticmethod
     def _move_pages_to(dataset: str, only_from: str = "") -> None:
@@ -140,7 +133,8 @@ def ticket(slot: str) -> Ticket[Any] | None:
 def submit[T](
     slot: str,
     key: str,
-    start: Callable[[], tuple[T, Iterator[object]]],
+    result: T,
+    work: Callable[[T], Iterator[object]],
     *,
     large: bool = False,
     shared: bool = False,
@@ -148,16 +142,22 @@ def submit[T](
 ) -> Ticket[T]:
     """Puts a job in the slot, in place of the one before, unless that has the same key.
 
-    To run `apart`, `start` and its result must be picklable. Read the result from the job.
+    `work(result)` fills the result. To run `apart`, both must be picklable. Read the result from
+    the job, which may be an earlier one or hold a copy.
     """
-    if held := ticket(slot):
-        if held.key == key:
-            return held
-        POOL.release(held)
-    connected = current_tab().connected
-    new = POOL.submit(key, start, connected, large=large, shared=shared, apart=apart)
+    if (held := ticket(slot)) and held.key == key:
+        return held
+    withdraw(slot)
+    kind = {"large": large, "shared": shared, "apart": apart}
+    new = POOL.submit(key, lambda: (result, work(result)), current_tab().connected, **kind)
     st.session_state[ticket_key(slot)] = new
     return new
+
+
+def withdraw(slot: str) -> None:
+    """Stops the slot's job, and lets go of its result."""
+    if held := st.session_state.pop(ticket_key(slot), None):
+        POOL.release(held)
 
 
 @st.cache_resource(max_entries=32, show_spinner="Loading the dataset…")

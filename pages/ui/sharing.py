@@ -1,7 +1,9 @@
 """The menus that share, export, save and open a run."""
 
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -13,6 +15,7 @@ from msgl_core.parameters import parameters_of, values_of
 from msgl_core.plots import replay
 from msgl_core.plots.run import Run
 from pages.ui import descriptions, downloads, exports, links, runs, session, text
+from pages.ui.binding import widget_value
 from pages.ui.jobs import Ticket
 
 METRIC, BETA = "Metric M (CSV)", "Coefficients β (CSV)"
@@ -42,16 +45,12 @@ def export_menu(ticket: Ticket[Run]) -> None:
     job, latest = ticket.job, weakref.ref(ticket)
     setup = job.result.recording.setup
 
-    def offer(label: str, ending: str, make: Callable[[Run], bytes | str]) -> None:
-        def content() -> bytes | str:
-            if (held := latest()) is None:
-                raise InputError("Another run has taken the place of this one.")
-            if refusal := runs.why_empty(held.job):
-                raise InputError(refusal)
-            return make(held.job.result)
-
-        name = links.file_stem(setup.dataset, setup.method) + ending
-        downloads.button(label, content, name, stretch=True)
+    def content(make: Callable[[Run], bytes | str]) -> bytes | str:
+        if (held := latest()) is None:
+            raise InputError("Another run has taken the place of this one.")
+        if refusal := runs.why_empty(held.job):
+            raise InputError(refusal)
+        return make(held.job.result)
 
     with st.popover("Export", icon=":material/download:", key="export", on_change="rerun") as menu:
         if (refusal := runs.why_empty(job)) or not menu.open:
@@ -64,7 +63,8 @@ def export_menu(ticket: Ticket[Run]) -> None:
         }
         for label, (ending, make) in EXPORTS.items():
             if not lacking.get(label):
-                offer(label, ending, make)
+                name = links.file_stem(setup.dataset, setup.method) + ending
+                downloads.button(label, partial(content, make), name, stretch=True)
         st.caption("For SVG or PNG, point at a plot or tab to it.")
 
 
@@ -75,8 +75,13 @@ def open_menu() -> None:
         )
 
 
-def refuse(refusal: InputError) -> None:
-    st.session_state["refused run"] = str(refusal)
+@contextmanager
+def may_refuse() -> Iterator[None]:
+    """For a callback: an `InputError` ends it, and is kept for `report_refusal`."""
+    try:
+        yield
+    except InputError as refusal:
+        st.session_state["refused run"] = str(refusal)
 
 
 def report_refusal() -> None:
@@ -92,14 +97,11 @@ def opened_note(key: str) -> None:
         st.caption(text.markdown(note))
 
 
+@may_refuse()
 def _open() -> None:
-    if (file := st.session_state["saved-run"]) is None:
+    if (file := widget_value("saved-run")) is None:
         return
-    try:
-        saved = saved_run.unpack(file.getvalue(), file.name)
-    except InputError as refusal:
-        refuse(refusal)
-        return
+    saved = saved_run.unpack(file.getvalue(), file.name)
     chosen, setup = session.choices(), saved.setup
     chosen.use_upload(setup.dataset, setup.source)
     chosen.page.go(links.query(setup))

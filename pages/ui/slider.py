@@ -4,15 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from msgl_core.parameters import Parameter
 from msgl_core.paths import ASSETS
 from pages.ui.binding import widget_value
-
-AUTOMATIC = "auto"
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+from pages.ui.text import number
 
 _SCRIPT = "\n".join(
     (ASSETS / "slider" / name).read_text("utf-8") for name in ("explorer.js", "slider.js")
@@ -74,13 +71,3 @@ def show(
 
 def stop(value: float | None) -> dict[str, Any]:
     return {"value": value, "text": number(value)}
-
-
-def number(value: Any) -> str:
-    """0.01, 2,000 or 3×10⁻⁵."""
-    if isinstance(value, str) or value is None:
-        return value or AUTOMATIC
-    if value == 0 or 1e-3 <= abs(value) < 1e6:
-        return f"{value:,.12g}"
-    digits, power = np.format_float_scientific(value, trim="-").split("e")
-    return f"{digits}×".removeprefix("1×") + "10" + str(int(power)).translate(SUPERSCRIPTS)

@@ -16,7 +16,7 @@ DOWNLOAD = "Per-split results (CSV)"
 
 def heading(title: str, details: list[str], off_default: Mapping[str, Any]) -> None:
     """Every setting that the title and details leave out is at its default."""
-    words = f"**{text.markdown(title)}** &nbsp; :gray[{text.markdown(', '.join(details))}]"
+    words = text.heading(title, ", ".join(details))
     if off_default:
         settings = (f"{name} = {Parameter.spell(value)}" for name, value in off_default.items())
         words += f" &nbsp; Off their defaults: {text.markdown(', '.join(settings))}"
@@ -36,7 +36,6 @@ def watch[S: Study[Any, Any]](ticket: Ticket[S], draw: Callable[[S], None]) -> N
 
 
 def withdraw(slot: str) -> None:
-    """Stops the slot's job, and lets go of its results."""
+    """Stops the slot's job, and lets go of its results and their download."""
     downloads.withdraw(slot)
-    if ticket := st.session_state.pop(session.ticket_key(slot), None):
-        ticket.stopped = True
+    session.withdraw(slot)

@@ -30,6 +30,7 @@ from pages.ui.lessons import (
 )
 from pages.ui.lessons.lesson import LIVE_LINE
 from pages.ui.lessons.navigation import LESSONS
+from pages.ui.playground.settings import read
 from pages.ui.state import PageState
 
 
@@ -433,7 +434,7 @@ def runs_of(name):
     lesson, recordings = next(each for each in LESSONS if each.name == name), []
     for query in filter(None, (match[3] for match in LIVE_LINE.finditer(lesson.prose))):
         chosen = session.Choices(PageState(dict(parse_qsl(query))))
-        recordings.append(recording := Recording(chosen.setup()))
+        recordings.append(recording := Recording(read(chosen).setup))
         assert not chosen.page.faults()
         list(recording.views({}))
     return recordings

@@ -7,7 +7,8 @@ from msgl_core.data.splits import Splitter
 from msgl_core.experiments.setup import Setup, Source
 from msgl_core.methods.registry import METHODS
 from msgl_core.parameters import parameters_of
-from pages.ui import controls, links
+from pages.ui import controls, links, text
+from pages.ui.playground.settings import read
 from pages.ui.session import UPLOAD, Choices, Visitor
 from pages.ui.state import PageState
 
@@ -28,7 +29,7 @@ def instances(owner):
 def test_a_link_gives_the_same_run(method, splitter):
     setup = Setup(IRIS, Source("catalogue", "iris"), method, splitter)
     chosen = Choices(PageState(links.query(setup)))
-    assert chosen.setup().key == setup.key and not chosen.page.faults()
+    assert read(chosen).setup.key == setup.key and not chosen.page.faults()
 
 
 @pytest.mark.parametrize(
@@ -43,14 +44,14 @@ def test_a_link_gives_the_same_run(method, splitter):
     ],
 )
 def test_what_is_wrong_with_a_link_is_reported(link, fault):
-    Choices(page := PageState(link)).setup()
+    read(Choices(page := PageState(link)))
     (reported,) = page.faults()
     assert fault in reported
 
 
 def test_the_link_to_an_upload_says_nothing_of_it_and_opens_for_its_owner():
     owner = Visitor((IRIS, Source("file", "patients.csv", {"label": "diagnosis"})))
-    link = links.query(Choices(PageState(), owner).setup())
+    link = links.query(read(Choices(PageState(), owner)).setup)
     assert not any(word in str(link) for word in ("patients", "diagnosis", "iris"))
     assert Choices(PageState(link), owner).dataset == UPLOAD
 
@@ -62,4 +63,4 @@ def test_every_slider_stop_is_valid_and_has_its_own_label(owner):
             stops = controls.stops(spec)
             for value in stops:
                 spec.check(value)
-            assert len(set(map(controls.number, stops))) == len(stops) > 1
+            assert len(set(map(text.number, stops))) == len(stops) > 1

@@ -1,6 +1,6 @@
 """Puts a visitor's comparison in the pool. A change of controls reruns only what is new."""
 
-from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -17,13 +17,10 @@ SLOT = "comparison"
 def start(comparison: Comparison, public: bool) -> Ticket[Comparison]:
     if (earlier := session.ticket(SLOT)) and earlier.key == comparison.key:
         return earlier
-    known = retire()
-
-    def begin() -> tuple[Comparison, Iterator[None]]:
-        return comparison, comparison.run(known)
+    work = partial(Comparison.run, known=retire())
 
     # Not `large`: the workers bound its memory, and it must not hold up a large single run.
-    return session.submit(SLOT, comparison.key, begin, shared=public)
+    return session.submit(SLOT, comparison.key, comparison, work, shared=public)
 
 
 def retire() -> dict[Any, Score]:

@@ -26,6 +26,7 @@ HEIGHT = 260
 
 @dataclass(eq=False)
 class Side:
+    label: str
     recording: Recording
     panels: dict[str, Figure] = field(default_factory=dict)
     refusal: str = ""
@@ -38,11 +39,11 @@ class Side:
         else:
             self.panels = board.last_figures(self.recording)
 
-    def figure(self, panel: str, label: str) -> Figure:
+    def figure(self, panel: str) -> Figure:
         if not self.panels:
-            return message(label, "No result" if self.refusal else "Solving…")
+            return message(self.label, "No result" if self.refusal else "Solving…")
         figure = self.panels.get(panel) or message(panel.capitalize(), "This method has none.")
-        return replace(figure, title=f"{label}: {figure.title}")
+        return replace(figure, title=f"{self.label}: {figure.title}")
 
 
 def show(comparison: Comparison, form: CompareForm) -> None:
@@ -58,31 +59,23 @@ def show(comparison: Comparison, form: CompareForm) -> None:
     assert dataset
     sources = {whole.digest: source for whole, source in form.load().values()}
     source = sources.get(dataset.digest, Source("file", dataset.name))
-    splitter, labels = replace(comparison.splitters[0], seed=seed), [each.label for each in pair]
-    setups = [Setup(dataset, source, each.method, splitter) for each in pair]
-
-    def begin() -> tuple[list[Side], Iterator[object]]:
-        sides = [Side(Recording(setup)) for setup in setups]
-        return sides, (view for side in sides for view in side.work())
-
-    def draw(sides: list[Side]) -> None:
-        st.markdown(text.markdown(_verdict(sides, labels)))
-        for panel in PANELS:
-            pair = [side.figure(panel, label) for side, label in zip(sides, labels, strict=True)]
-            player.plots(pair, f"side-{panel}", HEIGHT)
-
-    key = "side by side " + " ".join(setup.key for setup in setups)
+    splitter = replace(comparison.splitters[0], seed=seed)
+    setups = [(each.label, Setup(dataset, source, each.method, splitter)) for each in pair]
+    sides = [Side(label, Recording(setup)) for label, setup in setups]
+    key = " ".join(f"{label} {setup.key}" for label, setup in setups)
     apart = any(session.has_long_steps(dataset, each.method) for each in pair)
-    ticket = session.submit(SLOT, key, begin, large=session.is_large(dataset), apart=apart)
-    progress.watch(ticket, _progress, draw)
+    ticket = session.submit(SLOT, key, sides, _work, large=session.is_large(dataset), apart=apart)
+    progress.watch(ticket, _progress, _draw)
     if dataset.digest in sources:
         with st.container(horizontal=True):
-            for label, setup in zip(labels, setups, strict=True):
+            for label, setup in setups:
                 words = text.markdown(f"Open {label} in the Playground")
-                query = links.query(setup)
-                st.page_link(
-                    links.HOME, label=words, icon=":material/play_circle:", query_params=query
-                )
+                links.playground(words, links.query(setup))
+
+
+def _work(sides: list[Side]) -> Iterator[object]:
+    for side in sides:
+        yield from side.work()
 
 
 def _progress(sides: list[Side]) -> tuple[float, str]:
@@ -90,23 +83,25 @@ def _progress(sides: list[Side]) -> tuple[float, str]:
     return done / 2, f"{done} of 2 solved"
 
 
-def _verdict(sides: list[Side], labels: list[str]) -> str:
-    if refusals := [
-        f"{label}: {s.refusal}" for s, label in zip(sides, labels, strict=True) if s.refusal
-    ]:
+def _draw(sides: list[Side]) -> None:
+    st.markdown(text.markdown(_verdict(sides)))
+    for panel in PANELS:
+        player.plots([side.figure(panel) for side in sides], f"side-{panel}", HEIGHT)
+
+
+def _verdict(sides: list[Side]) -> str:
+    if refusals := [f"{side.label}: {side.refusal}" for side in sides if side.refusal]:
         return " ".join(refusals)
-    guesses = [
-        s.recording.predicted for s in sides if s.panels and s.recording.predicted is not None
-    ]
+    answers = (side.recording.predicted for side in sides if side.panels)
+    guesses = [answer for answer in answers if answer is not None]
     if len(guesses) < 2:
         return "Solving…"
-    splits = [side.recording.setup.split for side in sides]
+    labels, splits = [side.label for side in sides], [side.recording.setup.split for side in sides]
     if not all(isinstance(split.target, Classes) for split in splits):
-        errors = (
+        return " ".join(
             f"{label}: test {split.target.error_name} {split.error(guess):.4g}{split.target.unit}."
             for label, split, guess in zip(labels, splits, guesses, strict=True)
         )
-        return " ".join(errors)
     split = splits[0]
     first, second = (guess[split.test] != split.truth for guess in guesses)
     return (

@@ -17,29 +17,23 @@ VARIANTS = ("pgml:classifier=msgl", "pgml:classifier=knn")
 
 
 def show(form: CompareForm) -> None:
-    chosen, page, presets = session.choices(), state.current(), experiments()
+    chosen, page = session.choices(), state.current()
+
+    def choose_datasets(names: list[str]) -> None:
+        page.update(dataset=list(map(chosen.spell_dataset, names)))
+
     select(
         "Experiment",
-        list(presets),
-        format_func=lambda name: presets[name].title,
+        {name: preset.title for name, preset in experiments().items()},
         help="It fills in the controls below. One from the papers shows their figures too.",
         **bound("compare experiment", form.experiment, lambda name: page.go({"experiment": name})),
     )
-    menu = chosen.menu()
-    multiselect(
-        "Datasets",
-        list(menu),
-        format_func=menu.__getitem__,
-        **bound(
-            "compare datasets",
-            form.datasets,
-            lambda names: page.update(dataset=list(map(chosen.spell_dataset, names))),
-        ),
-    )
+    datasets = bound("compare datasets", form.datasets, choose_datasets)
+    multiselect("Datasets", chosen.menu(), **datasets)
+    spellings = [*METHODS, *VARIANTS, *form.preset.methods, *form.methods]
     multiselect(
         "Methods",
-        list(dict.fromkeys([*METHODS, *VARIANTS, *form.preset.methods, *form.methods])),
-        format_func=lambda spelling: Entrant.parse(spelling).label,
+        {spelling: Entrant.parse(spelling).label for spelling in spellings},
         help="Each runs with its default settings. Add others below.",
         **page.bound("method", form.methods),
     )

@@ -16,6 +16,7 @@ from msgl_core.experiments.study import FIXED, error_title
 from msgl_core.messages import counted
 from msgl_core.plots import comparison as plots
 from pages.ui import player, session, state, studies, text
+from pages.ui.binding import segmented
 from pages.ui.compare import choosing, running, side_by_side
 from pages.ui.compare.form import VIEWS, CompareForm
 
@@ -33,23 +34,14 @@ def show(comparison: Comparison, form: CompareForm) -> None:
     """One job runs at a time, so one Stop stops everything."""
     top = st.container(horizontal=True, vertical_alignment="center")
     binding = state.current().bound("view", form.view)
-    st.segmented_control(
-        "View",
-        list(VIEWS),
-        format_func=VIEWS.__getitem__,
-        default=binding.pop("value"),
-        required=True,
-        label_visibility="collapsed",
-        wrap=True,
-        **binding,
-    )
+    segmented("View", VIEWS, label_visibility="collapsed", wrap=True, **binding)
     with top:
         _heading(comparison)
     if form.view == "side-by-side":
         running.retire()
         side_by_side.show(comparison, form)
     else:
-        studies.withdraw(side_by_side.SLOT)
+        session.withdraw(side_by_side.SLOT)
         ticket = running.start(comparison, public=session.UPLOAD not in form.datasets)
         with top:
             studies.download(ticket.job.result, running.SLOT)
@@ -88,9 +80,8 @@ def _heading(comparison: Comparison) -> None:
 def _drawing(comparison: Comparison, view: str) -> Draw:
     """Shows the view's own controls, and returns what draws its results."""
     if view == "differences":
-        return partial(
-            _differences, choosing.entrant("Compared with", "baseline", comparison).label
-        )
+        baseline = choosing.entrant("Compared with", "baseline", comparison)
+        return partial(_differences, baseline.label)
     if view in ("share", "per-class"):
         dataset = choosing.dataset(comparison, or_all=True)
         return partial(_labels, dataset.name if dataset else None)
@@ -145,9 +136,8 @@ def _differences(baseline: str, tables: list[Tables]) -> None:
     st.markdown("\n".join(f"- {text.markdown(v)}" for v in differences.verdicts(found, baseline)))
     if table.footnote:
         st.caption("Not every split is in yet. Each interval is over those that both methods have.")
-    numbers = {
-        name: st.column_config.NumberColumn(format="%.3f") for name in ("mean", "low", "high", "p")
-    }
+    number = st.column_config.NumberColumn(format="%.3f")
+    numbers = dict.fromkeys(("mean", "low", "high", "p"), number)
     with st.expander("Intervals and p values"):
         shown = found.drop(columns=["share", "per_class"])
         st.dataframe(shown, hide_index=True, column_config=numbers)

@@ -16,7 +16,7 @@ from msgl_core.plots import colours
 from msgl_core.plots.figure import Figure, Trace, axis
 from msgl_core.problem import Problem
 from msgl_core.targets import Classes
-from pages.ui import player, slider
+from pages.ui import player, text
 from pages.ui.lessons import drawing, geometry
 from pages.ui.lessons.drawing import number
 from pages.ui.lessons.exercises import Choice, Number, Task
@@ -69,7 +69,7 @@ def coefficients() -> None:
         column.slider(f"β{power}", -4.0, 4.0, step=0.1, format="%.1f", key=key)
         for column, power, key in zip(columns, "₁₂₃", KEYS, strict=True)
     ]
-    mu = last.select_slider("μ", SHIFTS, format_func=slider.number, key="shift")
+    mu = last.select_slider("μ", SHIFTS, format_func=text.number, key="shift")
     figures, verdict = kernel_figures(Polynomial(np.array(beta), mu))
     player.plots(figures, "coefficients", drawing.HEIGHT)
     st.markdown(verdict)

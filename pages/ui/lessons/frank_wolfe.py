@@ -13,7 +13,7 @@ from msgl_core.plots import colours
 from msgl_core.plots.figure import Figure, Trace, axis, message
 from msgl_core.problem import Problem
 from msgl_core.targets import Classes
-from pages.ui import player, slider
+from pages.ui import player, text
 from pages.ui.lessons import drawing, geometry
 from pages.ui.lessons.drawing import number
 from pages.ui.lessons.exercises import Choice, Number, Task
@@ -64,8 +64,8 @@ class Plane:
 
 def polygon() -> None:
     left, right = st.columns(2, gap="medium")
-    a = left.select_slider("a · coefficient bound", BOUNDS, 10, slider.number, key="bound")
-    mu = right.select_slider("μ · shift", SHIFTS, format_func=slider.number)
+    a = left.select_slider("a · coefficient bound", BOUNDS, 10, text.number, key="bound")
+    mu = right.select_slider("μ · shift", SHIFTS, format_func=text.number)
     film, verdict = frames(a, mu)
     player.film(film, "polygon", 190, start=-1)
     st.markdown(verdict)

@@ -43,10 +43,8 @@ class Lesson:
                 with st.container(key=f"figure-{figure}"):
                     st.fragment(figures[figure])()  # so a control reruns only its own figure
             else:
-                settings = dict(parse_qsl(query))
                 with st.container(key=f"try-{shown}"):
-                    icon = ":material/play_circle:"
-                    st.page_link(links.HOME, label=label, icon=icon, query_params=settings)
+                    links.playground(label, dict(parse_qsl(query)))
         _text(prose[shown:] + "\n## Exercises")
         st.fragment(exercises.show)(self.name, self.exercises)
 

@@ -8,11 +8,12 @@ import streamlit as st
 from msgl_core.errors import InputError
 from msgl_core.experiments import archive, pictures
 from msgl_core.experiments.pictures import TASKS, Noise, PictureSetup
+from msgl_core.experiments.study import off_default
 from msgl_core.images.files import read_picture
 from msgl_core.images.picture import Picture, Window
 from msgl_core.images.samples import samples
 from msgl_core.images.strokes import Stroke
-from msgl_core.parameters import parameter, parameters_of, values_of
+from msgl_core.parameters import parameter, parameters_of
 from msgl_core.plots.pixels.denoising import preview
 from pages.ui import session, sharing
 from pages.ui.binding import widget_value
@@ -90,6 +91,7 @@ def choose_task(page: PageState, task: str) -> None:
     page.go({"task": task, "picture": name} | added | strokes)
 
 
+@sharing.may_refuse()
 def take_edit(page: PageState, edit: dict[str, Any]) -> None:
     """`edit` comes from assets/player/pixels.js."""
     shown = setup(page)
@@ -107,28 +109,24 @@ def take_edit(page: PageState, edit: dict[str, Any]) -> None:
     else:
         drawn = Stroke.through(edit["region"], edit["points"], shown.original.shape)
         if sum(len(stroke.points) for stroke in [*strokes, drawn]) > MOST_CORNERS:
-            sharing.refuse(InputError("There is no room for another stroke. Undo one, or Clear."))
-            return
+            raise InputError("There is no room for another stroke. Undo one, or Clear.")
         earlier.append(strokes)
         strokes = [*strokes, drawn]
     page.update(stroke=list(map(str, strokes)))
 
 
+@sharing.may_refuse()
 def take_file(page: PageState) -> None:
     """A picture, or a saved run."""
     if (file := widget_value(FILE)) is None:
         return
-    try:
-        if file.name.lower().endswith(archive.SUFFIX):
-            saved = pictures.unpack(file.getvalue(), file.name)
-            upload = st.session_state[UPLOAD] = Upload(saved.name, saved.original)
-            strokes = {"stroke": list(map(str, saved.strokes))} if saved.strokes else {}
-            page.go({"task": saved.task, "picture": upload.fingerprint} | changed(saved) | strokes)
-            return
-        upload = st.session_state[UPLOAD] = Upload(file.name, read_picture(file.getvalue()))
-    except InputError as refusal:
-        sharing.refuse(refusal)
+    if file.name.lower().endswith(archive.SUFFIX):
+        saved = pictures.unpack(file.getvalue(), file.name)
+        upload = st.session_state[UPLOAD] = Upload(saved.name, saved.original)
+        strokes = {"stroke": list(map(str, saved.strokes))} if saved.strokes else {}
+        page.go({"task": saved.task, "picture": upload.fingerprint} | changed(saved) | strokes)
         return
+    upload = st.session_state[UPLOAD] = Upload(file.name, read_picture(file.getvalue()))
     if page.address.get("picture") == upload.fingerprint:
         page.update()  # it is the one that the link named
     else:
@@ -137,6 +135,4 @@ def take_file(page: PageState) -> None:
 
 def changed(shown: PictureSetup) -> dict[str, Any]:
     """The settings that are off their defaults."""
-    specs = parameters_of(shown.noise) | parameters_of(shown.method)
-    values = values_of(shown.noise) | values_of(shown.method)
-    return {name: value for name, value in values.items() if value != specs[name].default}
+    return off_default(shown.noise) | off_default(shown.method)

@@ -44,15 +44,9 @@ class Export:
 
 def start(setup: PictureSetup, window: Window, is_sample: bool) -> Ticket[Any]:
     """Identical runs on samples are computed once for all visitors."""
-    memo = _graphs(is_sample)
-
-    def begin() -> tuple[PixelRun, Iterator[None]]:
-        run = (
-            DenoisingRun(setup, window=window) if setup.task == "denoise" else SegmentingRun(setup)
-        )
-        return run, run.work(memo)
-
-    return session.submit("picture", f"{setup.key} {window}", begin, shared=is_sample)
+    run = DenoisingRun(setup, window=window) if setup.task == "denoise" else SegmentingRun(setup)
+    key, memo = f"{setup.key} {window}", _graphs(is_sample)
+    return session.submit("picture", key, run, lambda run: run.work(memo), shared=is_sample)
 
 
 def download(ticket: Ticket[Any], is_sample: bool) -> None:
@@ -123,8 +117,7 @@ def _whole(setup: PictureSetup) -> Ticket[Export] | None:
 
 
 def _start_whole(run: DenoisingRun, memo: Memo) -> None:
-    export = Export()
-    session.submit(WHOLE, run.setup.key, lambda: (export, export.work(run, memo)), large=True)
+    session.submit(WHOLE, run.setup.key, Export(), lambda whole: whole.work(run, memo), large=True)
 
 
 def _last_step(run: PixelRun) -> Step:

@@ -1,7 +1,6 @@
 """The Pictures page's controls and scenes."""
 
-import tomllib
-from functools import cache, partial
+from functools import partial
 
 import streamlit as st
 
@@ -13,16 +12,15 @@ from msgl_core.images.samples import FOLDER
 from msgl_core.parameters import Parameter
 from msgl_core.plots.pixels.denoising import PREVIEW_SIDE
 from pages.ui import controls
-from pages.ui.binding import bound, select
+from pages.ui.binding import bound, segmented, select
 from pages.ui.pictures import choices
 from pages.ui.playground.scenes import Scene
+from pages.ui.playground.scenes import scenes as scenes_in
 from pages.ui.state import PageState
 
 
-@cache
 def scenes() -> dict[str, Scene]:
-    described = tomllib.loads((FOLDER / "scenes.toml").read_text("utf-8"))
-    return {name: Scene(**parts) for name, parts in described.items()}
+    return scenes_in(FOLDER)
 
 
 def shown_scene(page: PageState) -> str | None:
@@ -37,21 +35,13 @@ def shown_scene(page: PageState) -> str | None:
 def show(page: PageState, setup: PictureSetup) -> None:
     scene = bound("pictures scene", shown_scene(page), lambda name: page.go(scenes()[name].address))
     titles = {name: each.title for name, each in scenes().items()}
-    select("Scene", list(titles), format_func=titles.get, placeholder="Choose a scene", **scene)
+    select("Scene", titles, placeholder="Choose a scene", **scene)
     task = bound("pictures task", setup.task, partial(choices.choose_task, page))
-    st.segmented_control(
-        "Task",
-        list(TASKS),
-        default=task.pop("value"),
-        format_func=str.capitalize,
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        **task,
-    )
-    menu, name = choices.menu(), choices.picture_name(page)
+    tasks = {name: name.capitalize() for name in TASKS}
+    segmented("Task", tasks, label_visibility="collapsed", width="stretch", **task)
+    name = choices.picture_name(page)
     picture = bound("pictures picture", name, partial(choices.choose_picture, page))
-    select("Picture", list(menu), format_func=menu.get, **picture)
+    select("Picture", choices.menu(), **picture)
     with st.container(key="another-file"):
         st.file_uploader(
             "Your picture, or a saved run",

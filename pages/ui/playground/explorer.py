@@ -104,13 +104,8 @@ class Explorer:
         ]
         errors = [trial.error for trial in trials if np.isfinite(trial.error)]
         ends = dict.fromkeys(f"{end(errors):.3g}" for end in (min, max) if errors)
-        return {
-            "stops": stops,
-            "errors": f"{self._target.error_name} {'–'.join(ends)}{self._target.unit}"
-            if errors
-            else "",
-            "bound": survey.is_bound,
-        }
+        span = f"{self._target.error_name} {'–'.join(ends)}{self._target.unit}" if errors else ""
+        return {"stops": stops, "errors": span, "bound": survey.is_bound}
 
 
 def address(settings: Settings, spec: Parameter, stops: list[float]) -> str:

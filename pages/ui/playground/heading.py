@@ -12,8 +12,8 @@ def title(setup: Setup) -> None:
     facts = ", ".join(descriptions.size(setup.dataset))
     if changed := descriptions.settings(setup):
         facts += " · " + ", ".join(changed)
-    name = text.markdown(f"{setup.method.title} on {setup.dataset.name}")
-    st.markdown(f"**{name}** &nbsp; :gray[{text.markdown(facts)}]", width="stretch")
+    name = f"{setup.method.title} on {setup.dataset.name}"
+    st.markdown(text.heading(name, facts), width="stretch")
 
 
 def guide(settings: Settings) -> None:

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from msgl_core.parameters import Parameter, parameters_of, values_of
@@ -33,9 +34,9 @@ class Scene:
 
 
 @cache
-def scenes() -> dict[str, Scene]:
+def scenes(folder: Path = ASSETS) -> dict[str, Scene]:
     """In menu order. The first is the first screen."""
-    described = tomllib.loads((ASSETS / "scenes.toml").read_text("utf-8"))
+    described = tomllib.loads((folder / "scenes.toml").read_text("utf-8"))
     return {name: Scene(**parts) for name, parts in described.items()}
 
 

@@ -53,19 +53,16 @@ def read(chosen: session.Choices) -> Settings:
     dataset, source = chosen.load(chosen.dataset)
     if not (page.from_link and "method" in page.address):
         suitable = methods_for(dataset)
-        if chosen.method not in suitable:
+        if chosen.method.name not in suitable:
             page.address = page.address | {"method": suitable[0]}
     if not (page.from_link or dataset.class_names):
         page.drop("per_class")
-    settings = Settings(
-        Setup(dataset, source, chosen.make(METHODS[chosen.method]), chosen.make(Splitter))
-    )
+    settings = Settings(Setup(dataset, source, page.make(chosen.method), page.make(Splitter)))
     if edits.can_be_painted(dataset):
-        erased: tuple[int, ...]
-        erased = page.read("erase", partial(edits.parse_erased, dataset=dataset), ())
-        settings = replace(
-            settings, painting=Painting(page.read("paint", edits.parse_points, ()), erased)
-        )
+        unpainted = settings.painting
+        erased = page.read("erase", partial(edits.parse_erased, dataset=dataset), unpainted.erased)
+        points = page.read("paint", edits.parse_points, unpainted.points)
+        settings = replace(settings, painting=Painting(points, erased))
     labels: dict[int, float | None] = {}
     for kind in edits.KINDS:
         parse = partial(edits.parse_edits, kind, dataset=settings.setup.dataset)

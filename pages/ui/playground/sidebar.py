@@ -10,7 +10,6 @@ from msgl_core.data import catalogue
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.split_file import split_by
 from msgl_core.data.splits import Splitter
-from msgl_core.errors import InputError
 from msgl_core.experiments.setup import Setup
 from msgl_core.parameters import Parameter, parameters_of, values_of
 from pages.ui import controls, links, session, sharing, slider
@@ -37,17 +36,15 @@ def show(chosen: session.Choices, settings: Settings | None, presenting: bool) -
         return
     setup = settings.plain
     if not presenting:
-        controls.method_picker({*methods_for(setup.dataset), setup.method.name})
+        controls.method_picker(type(setup.method), methods_for(setup.dataset))
 
     values = values_of(setup.method)
     specs = [spec for spec in parameters_of(setup.method).values() if spec.applies(values)]
     specs = [spec for spec in specs if spec.name not in _without_effect(setup.dataset)]
     front = [spec for spec in specs if spec.name in GRAPH or not spec.advanced]
     featured = scenes.scenes()[name].sliders if name else []
-    sliders = sorted((spec for spec in front if not spec.choices), key=_place) + _labelling(
-        settings
-    )
-    explored = [_slider(page, settings, spec, featured) for spec in sliders]
+    sliders = sorted((spec for spec in front if not spec.choices), key=_place)
+    explored = [_slider(page, settings, spec, featured) for spec in sliders + _labelling(settings)]
     if any(explored):
         st.html(KEY)
     if presenting:
@@ -69,18 +66,13 @@ def _scene_picker(page: PageState, name: str | None, presenting: bool) -> None:
         if name:
             page.go(scenes.scenes()[name].address | ({"present": True} if presenting else {}))
 
-    select(
-        "Scene",
-        list(scenes.scenes()),
-        format_func=lambda name: scenes.scenes()[name].title,
-        placeholder="Choose a ready-made run",
-        **bound("scene", name, open_scene),
-    )
+    titles = {key: scene.title for key, scene in scenes.scenes().items()}
+    binding = bound("scene", name, open_scene)
+    select("Scene", titles, placeholder="Choose a ready-made run", **binding)
 
 
 def _more(page: PageState, settings: Settings, specs: list[Parameter]) -> None:
-    size = parameters_of(catalogue.Size)
-    for name, spec in size.items():
+    for name, spec in parameters_of(catalogue.Size).items():
         if name in settings.plain.source.options:
             store = partial(_resize, page, name)
             controls.widget(spec, f"home {name}", page.value(spec), store)
@@ -100,14 +92,11 @@ def _more(page: PageState, settings: Settings, specs: list[Parameter]) -> None:
         )
 
 
+@sharing.may_refuse()
 def _fix_split(setup: Setup) -> None:
     """The dataset with its split becomes the visitor's own, on every page."""
     if file := widget_value("fixed-split"):
-        try:
-            dataset = split_by(setup.dataset, file.getvalue())
-        except InputError as refusal:
-            sharing.refuse(refusal)
-            return
+        dataset = split_by(setup.dataset, file.getvalue())
         chosen = session.choices()
         chosen.page.update()  # so that it keeps its settings, though they be the first scene's
         chosen.use_upload(dataset, links.saved_source(dataset, setup.method))
@@ -150,8 +139,6 @@ def _slider(
     """Returns whether it has curves."""
     track = tracks.fitted(spec, settings.plain)
     address = explorer.address(settings, spec, track.stops) if explore else ""
-    value, key = page.value(spec), f"{page.name} {spec.name}"
-    slider.show(
-        spec, key, value, partial(page.set, spec.name), track, address, spec.name in featured
-    )
+    key, store = f"{page.name} {spec.name}", partial(page.set, spec.name)
+    slider.show(spec, key, page.value(spec), store, track, address, spec.name in featured)
     return bool(address)

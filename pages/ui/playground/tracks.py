@@ -13,7 +13,8 @@ from msgl_core.graph.plan import DEFAULT_NEIGHBOURS, MAX_EDGES
 from msgl_core.metric.feasible.aligned import floor_limits
 from msgl_core.parameters import Parameter, values_of
 from pages.ui import controls
-from pages.ui.slider import Track, number
+from pages.ui.slider import Track
+from pages.ui.text import number
 
 USUAL = {"mu": (1e-4, 100), "a": (0.01, 1e4), "gamma": (0.01, 100), "strength": (0.01, 100)}
 """A normalised Laplacian's eigenvalues are near 1, and so is whatever competes with them."""
@@ -47,7 +48,7 @@ def _between(spec: Parameter, least: float, most: float, below: str = "", above:
 def _floor(spec: Parameter, setup: Setup) -> Track:
     limit = _floor_limits(setup, values_of(setup.method).get("C"))[spec.name]
     if limit <= spec.low:
-        return _between(spec, spec.low, spec.high)  # another setting is at fault, and says so
+        return _whole(spec, setup)  # another setting is at fault, and says so
     most = min(_rounded_down(0.999 * limit, 3), spec.high)
     stops = {_rounded_down(share * limit, 2) for share in SHARES_OF_A_LIMIT}
     stops = {float(f"{value:.1g}") if value < 0.75 * limit else value for value in stops}

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
 import streamlit as st
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -32,8 +33,7 @@ async def plotly_script(request: Request) -> Response:
 
 async def frames(request: Request) -> Response:
     """The run's frames from the one numbered `first`, and its status."""
-    if (ticket := _run_ticket(request)) is None:
-        return Response(status_code=404)
+    ticket = _run_ticket(request)
     deadline = monotonic() + PATIENCE_SECONDS
     while not ticket.job.done and monotonic() < deadline:
         await asyncio.sleep(0.005)
@@ -44,17 +44,14 @@ async def frames(request: Request) -> Response:
 
 def detail(request: Request) -> Response:
     """What the player asks about one step of a run, such as a row's reasons."""
-    if (ticket := _run_ticket(request)) is None:
-        return Response(status_code=404)
+    ticket = _run_ticket(request)
     name, step, row = (request.path_params[key] for key in ("name", "step", "row"))
     found = ticket.job.result.detail(name, step, row, _problems.setdefault(ticket, {}))
     return Response(to_json(found), media_type="application/json")
 
 
 async def stop_or_resume(request: Request) -> Response:
-    if (ticket := _run_ticket(request)) is None:
-        return Response(status_code=404)
-    ticket.stopped = request.url.path.endswith("/stop")
+    _run_ticket(request).stopped = request.url.path.endswith("/stop")
     return Response()
 
 
@@ -89,9 +86,11 @@ def explore(request: Request) -> Response:
     return Response(to_json(answer), media_type="application/json")
 
 
-def _run_ticket(request: Request) -> Ticket[Playable] | None:
+def _run_ticket(request: Request) -> Ticket[Playable]:
     ticket = POOL.ticket(request.path_params["token"])
-    return ticket if ticket and isinstance(ticket.job.result, Playable) else None
+    if not (ticket and isinstance(ticket.job.result, Playable)):
+        raise HTTPException(404)
+    return ticket
 
 
 def _status(ticket: Ticket[Playable]) -> dict[str, object]:

@@ -9,7 +9,7 @@ from msgl_core.experiments.sweep.findings import Findings, Place
 from msgl_core.experiments.sweep.sweep import Sweep
 from msgl_core.messages import counted
 from msgl_core.plots import sweep as plots
-from pages.ui import controls, links, player, session, studies, text
+from pages.ui import links, player, session, state, studies, text
 
 SLOT = "sweep"
 ROWS = (("validation_error", "test_error"), ("objective", "seconds"))
@@ -19,14 +19,14 @@ MOST_OBSTACLES = 6
 
 def show(plan: Sweep, source: Source) -> None:
     public = source.kind == "catalogue"
-    ticket = session.submit(SLOT, plan.key, lambda: (plan, plan.run()), shared=public)
+    ticket = session.submit(SLOT, plan.key, plan, Sweep.run, shared=public)
     sweep = ticket.job.result
     varied = " × ".join(axis.spec.symbol for axis in sweep.axes)
     details = [varied, f"{len(sweep.places)} settings", counted(sweep.splits, "split")]
+    if sweep.labelling:
+        details.append(sweep.labelling)
     with st.container(horizontal=True, vertical_alignment="center"):
-        studies.heading(
-            sweep.title, [*details, *filter(None, [sweep.labelling])], sweep.fixed_settings
-        )
+        studies.heading(sweep.title, details, sweep.fixed_settings)
         _opener(sweep, source)
         studies.download(sweep, SLOT)
     studies.watch(ticket, partial(_draw, source))
@@ -34,7 +34,7 @@ def show(plan: Sweep, source: Source) -> None:
 
 def _opener(sweep: Sweep, source: Source) -> None:
     """The keyboard's way to what a click on a cell does. It starts at the best one."""
-    findings = Findings(sweep, controls.number)
+    findings = Findings(sweep, text.number)
     best = findings.best[-1].place if findings.best else sweep.places[0]
     with st.popover("Open a run", icon=":material/play_circle:"):
         place = st.selectbox(
@@ -45,7 +45,7 @@ def _opener(sweep: Sweep, source: Source) -> None:
 
 
 def _draw(source: Source, sweep: Sweep) -> None:
-    findings = Findings(sweep, controls.number)
+    findings = Findings(sweep, text.number)
     choice = [text.markdown(sentence) for sentence in findings.choice()]
     best = [f":orange[★] {sentence}" for sentence in choice[: len(findings.best)]]
     indifference = [f"**{text.markdown(sentence)}**" for sentence in findings.indifference()]
@@ -67,4 +67,4 @@ def _draw(source: Source, sweep: Sweep) -> None:
 
 
 def _open(sweep: Sweep, source: Source, place: Place) -> None:
-    links.open_at_home(Setup(sweep.dataset, source, *sweep.at(place)))
+    state.switch("home", links.query(Setup(sweep.dataset, source, *sweep.at(place))))

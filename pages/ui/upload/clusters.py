@@ -58,12 +58,8 @@ def show(upload: Upload, method: GraphClustering) -> None:
         drop_results()
     job = Clustering(upload.reading, method, upload.version, upload.lineage)
     large, apart = session.is_large(dataset), session.has_long_steps(dataset, method)
-    ticket = session.submit(SLOT, key, partial(_begin, job), large=large, apart=apart)
+    ticket = session.submit(SLOT, key, job, Clustering.work, large=large, apart=apart)
     progress.watch(ticket, Clustering.progress, partial(_draw, upload))
-
-
-def _begin(job: Clustering) -> tuple[Clustering, Iterator[None]]:
-    return job, job.work()
 
 
 def _draw(upload: Upload, job: Clustering) -> None:

@@ -1,8 +1,7 @@
 """The Data page's job: learn and predict, then measure the error and check the labels."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
@@ -11,6 +10,7 @@ from msgl_core.experiments.predict.estimate import Estimate, estimating
 from msgl_core.experiments.predict.follow_up import Learned, learning
 from msgl_core.experiments.predict.prediction import Prediction
 from msgl_core.experiments.predict.question import Question
+from msgl_core.memo import Memo
 from msgl_core.methods.base import Method
 
 
@@ -30,7 +30,8 @@ class Filling:
     estimate: Estimate | None = None
     suspects: pd.DataFrame | None = None
     no_estimate: str = ""
-    _kept: dict[Hashable, Any] = field(default_factory=dict)
+    memo: Memo = field(default_factory=Memo)
+    """What is asked of the model is worked out once, however often the page is drawn."""
 
     def work(self) -> Iterator[None]:
         question = self.question
@@ -49,9 +50,3 @@ class Filling:
         if self.estimate:
             return 0.8, "Checking the labels…"
         return (0.4, "Measuring the error…") if self.prediction else (0.1, "Learning…")
-
-    def remembered[T](self, key: Hashable, find: Callable[[], T]) -> T:
-        """What is asked of the model is worked out once, however often the page is drawn."""
-        if key not in self._kept:
-            self._kept[key] = find()
-        return self._kept[key]

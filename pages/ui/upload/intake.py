@@ -34,19 +34,15 @@ _unsaved = st.components.v2.component("unsaved", js=(ASSETS / "unsaved.js").read
 def guard_labels(upload: Upload | None) -> None:
     """Labels given on the page are not lost unseen, to a reload or to another file."""
     last = state.replaced()
-    warn_of_loss(upload, "page")
+    unsaved = sum(each.unsaved for each in (upload, last) if each)
+    with st.container(key="unsaved-page"):
+        _unsaved(key="unsaved-script", data={"unsaved": unsaved})
     if last and last.unsaved:
         with st.container(horizontal=True, vertical_alignment="center"):
             labels = counted(last.unsaved, "label")
             st.warning(f"{text.markdown(last.name)} has {labels} that you have not downloaded.")
             st.button("Go back to it", on_click=state.replace_by, args=(last,))
             st.button("Discard them", on_click=st.session_state.pop, args=(state.REPLACED, None))
-
-
-def warn_of_loss(upload: Upload | None, key: str) -> None:
-    unsaved = sum(each.unsaved for each in (upload, state.replaced()) if each)
-    with st.container(key=f"unsaved-{key}"):
-        _unsaved(key=f"unsaved-script-{key}", data={"unsaved": unsaved})
 
 
 def welcome() -> None:
@@ -72,18 +68,14 @@ def welcome() -> None:
 
 def toolbar(upload: Upload, method: Method) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        about = ""
+        about = "not read"
         if reading := upload.reading:
             rows, features = reading.dataset.features.shape
             about = f"{counted(rows, 'row')}, {counted(features, 'feature')}, {reading.table.form}"
-        title = (
-            f"**{text.markdown(upload.name)}** &nbsp; :gray[{text.markdown(about) or 'not read'}]"
-        )
-        st.markdown(title, width="stretch")
+        st.markdown(text.heading(upload.name, about), width="stretch")
         if reading and upload.is_shared:
-            query = links.query(Setup(reading.dataset, upload.source, method, Splitter()))
-            icon = ":material/play_circle:"
-            st.page_link(links.HOME, label="Watch it learn", icon=icon, query_params=query)
+            setup = Setup(reading.dataset, upload.source, method, Splitter())
+            links.playground("Watch it learn", links.query(setup))
         elif reading:
             st.button("Use on every page", icon=":material/check:", on_click=upload.share)
         edges.beside(upload)

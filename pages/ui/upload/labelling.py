@@ -37,7 +37,7 @@ def next_batch(upload: Upload, filling: Filling, prediction: Prediction) -> None
         return
     names, passed = filling.question.dataset.class_names, upload.labelling.passed
     size = min(max(len(names), SMALLEST_BATCH), LARGEST_BATCH)
-    rows = filling.remembered(("batch", len(passed)), partial(learned.to_label, size, passed))
+    rows = filling.memo(("batch", len(passed)), partial(learned.to_label, size, passed))
     if not rows.size:
         st.caption("No row of the table is left to label.")
         return

@@ -1,6 +1,5 @@
 """Runs a method on the upload, and shows its predictions and how far to trust them."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import streamlit as st
@@ -8,8 +7,8 @@ import streamlit as st
 from msgl_core.arrays import digest
 from msgl_core.methods.base import Method
 from msgl_core.methods.registry import DEFAULT_PREDICTOR, METHODS, method_named
-from pages.ui import controls, progress, session, state, text
-from pages.ui.binding import select
+from msgl_core.targets import Target
+from pages.ui import controls, progress, session, state
 from pages.ui.upload import intake, results
 from pages.ui.upload.filling import Filling
 from pages.ui.upload.state import SLOT, Upload, drop_results
@@ -18,14 +17,14 @@ from pages.ui.upload.wording import message
 
 def chosen_method() -> Method:
     page = state.current()
-    return page.make(METHODS[page.read("method", _known, DEFAULT_PREDICTOR.name)])
+    return page.make(page.read("method", method_named, DEFAULT_PREDICTOR))
 
 
 def show(upload: Upload, method: Method) -> None:
     question = upload.question
     assert question is not None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _method_picker(upload, method)
+        _method_picker(question.dataset.target, method)
         intake.second_file(upload)
     if upload.trouble:
         st.error(message(upload.trouble), icon=":material/error:")
@@ -36,16 +35,11 @@ def show(upload: Upload, method: Method) -> None:
         refit = ticket.job.result.lineage == upload.lineage  # only labels or rows have been added
         drop_results()
         ticket = None
-    version, lineage = upload.version, upload.lineage
-    apart = session.has_long_steps(dataset, method)
-
-    def begin() -> tuple[Filling, Iterator[None]]:
-        filling = Filling(question, method, version, lineage, apart)
-        return filling, filling.work()
-
     if not (ticket and ticket.key == key):  # small tables rerun at once, large ones when asked
         if refit or not large or st.button("Predict", type="primary", icon=":material/play_arrow:"):
-            ticket = session.submit(SLOT, key, begin, large=large, apart=apart)
+            apart = session.has_long_steps(dataset, method)
+            filling = Filling(question, method, upload.version, upload.lineage, apart)
+            ticket = session.submit(SLOT, key, filling, Filling.work, large=large, apart=apart)
             if large:
                 st.rerun()
         elif ticket:
@@ -56,24 +50,9 @@ def show(upload: Upload, method: Method) -> None:
         progress.watch(ticket, Filling.progress, partial(results.show, upload))
 
 
-def _known(name: str) -> str:
-    return method_named(name).name
-
-
-def _method_picker(upload: Upload, method: Method) -> None:
-    assert upload.reading is not None
-    target = upload.reading.dataset.target
-    select(
-        "Method",
-        [
-            name
-            for name, kind in METHODS.items()
-            if isinstance(target, kind.targets) or name == method.name
-        ],
-        format_func=lambda name: METHODS[name].title,
-        help=text.markdown(method.summary),
-        **state.current().bound("method", method.name),
-    )
+def _method_picker(target: Target, method: Method) -> None:
+    suited = [name for name, kind in METHODS.items() if isinstance(target, kind.targets)]
+    controls.method_picker(type(method), suited)
     with st.popover("Settings", icon=":material/tune:"):
         controls.parameters(type(method))
         controls.parameters(type(method), advanced=True)

@@ -1,7 +1,5 @@
 """What the reader made of the file: classes, notes, a preview and each column's role."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -59,7 +57,7 @@ def _preview(table: Table, reading: Reading | None) -> None:
     cells(table.frame(rows, shown).set_index(table.row_numbers[rows]), by_name)
 
 
-def cells(frame: pd.DataFrame, styles: dict[str, str], **more: Any) -> None:
+def cells(frame: pd.DataFrame, styles: dict[str, str]) -> None:
     """A table indexed by the rows' numbers in the file, with CSS for some of its columns."""
     styled = frame.style.apply(lambda column: [styles.get(str(column.name), "")] * len(column))
     st.dataframe(
@@ -67,7 +65,6 @@ def cells(frame: pd.DataFrame, styles: dict[str, str], **more: Any) -> None:
         height=HEIGHT if len(frame) > 7 else "content",
         row_height=28,
         column_config={"_index": st.column_config.Column("row")},
-        **more,
     )
 
 

@@ -30,9 +30,8 @@ def show(upload: Upload, filling: Filling) -> None:
     if filling.version != upload.version:  # a label was given, and only this part was redrawn
         st.rerun()
     question, prediction, estimate = filling.question, filling.prediction, filling.estimate
-    threshold = (
-        upload.labelling.threshold if sought_class(question.dataset.target) is not None else None
-    )
+    has_threshold = sought_class(question.dataset.target) is not None
+    threshold = upload.labelling.threshold if has_threshold else None
     estimate = estimate and replace(estimate, threshold=threshold)
     with st.container(gap="xsmall"):
         if prediction:
@@ -65,11 +64,10 @@ def show(upload: Upload, filling: Filling) -> None:
         if check.open:
             labelling.suspects(upload, filling)
     if prediction:
-        second = question.second.notes if question.second else ()
-        asked = [ASKED] if estimate and upload.labelling.batches else []
-        st.markdown(
-            bullets([*second, *asked, *(estimate.notes if estimate else ()), *prediction.notes])
-        )
+        notes = list(question.second.notes) if question.second else []
+        if estimate and upload.labelling.batches:
+            notes.append(ASKED)
+        st.markdown(bullets([*notes, *(estimate.notes if estimate else ()), *prediction.notes]))
 
 
 def _headline(
@@ -114,9 +112,9 @@ def _headline(
         st.caption("Empty the labels that you want filled, or predict another file.")
     elif not prediction.target.continuous:
         counts = badges(verdict.predicted_counts(question, prediction.labels(threshold)))
-        st.markdown(
-            counts if threshold is None else f"{counts} :gray-badge[threshold {threshold:g}]"
-        )
+        if threshold is not None:
+            counts += f" :gray-badge[threshold {threshold:g}]"
+        st.markdown(counts)
 
 
 def _errors(estimate: Estimate) -> None:
@@ -142,18 +140,15 @@ def _errors(estimate: Estimate) -> None:
 
 
 def _amount(value: float) -> str:
-    return (
-        f"{value:,.0f}"
-        if value >= 1000
-        else np.format_float_positional(value, 3, fractional=False, trim="-")
-    )
+    if value >= 1000:
+        return f"{value:,.0f}"
+    return np.format_float_positional(value, 3, fractional=False, trim="-")
 
 
 def _accuracy(upload: Upload, estimate: Estimate, class_names: tuple[str, ...]) -> None:
     if estimate.target.continuous:
-        figures = [
-            against_truth(np.array([estimate.truth, estimate.predicted]), estimate.target.baseline)
-        ]
+        pairs = np.array([estimate.truth, estimate.predicted])
+        figures = [against_truth(pairs, estimate.target.baseline)]
     else:
         figures = [confusion(estimate.confusion, class_names)]
     if (sought := sought_class(estimate.target)) is not None:

@@ -28,10 +28,8 @@ def predicted(
     question = filling.question
     if not question.wanted.size:
         return
-    rows, names = (
-        prediction.doubtful_first(question.wanted)[:SHOWN_ROWS],
-        question.dataset.class_names,
-    )
+    rows = prediction.doubtful_first(question.wanted)[:SHOWN_ROWS]
+    names = question.dataset.class_names
     added = output.added_columns(prediction, names, rows, threshold, upload.probabilities)
     reading.cells(beside(added, question, rows), {"predicted": reading.TINT})
     if not names:
@@ -66,7 +64,7 @@ def reasons(
         rows = np.array([row])
         (answer,) = learned.spelled(prediction.labels(threshold)[rows])
         find = partial(learned.reasons, row, answer, SHOWN_REASONS)
-        summary, shown = filling.remembered((row, answer), find)
+        summary, shown = filling.memo(("reasons", row, answer), find, keep=SHOWN_ROWS)
     except InputError as refusal:
         st.info(message(str(refusal)))
         return

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from msgl_core.data.reading_options import CLUSTERS, OPTIONS
-from pages.ui.binding import bound, multiselect, select
+from pages.ui.binding import bound, multiselect, segmented, select
 from pages.ui.upload.state import Upload
 
 IN_FRONT = {"sheet", "label", "task", "ignore", "keep"}
@@ -48,8 +48,7 @@ def _target(upload: Upload, names: tuple[str, ...]) -> None:
     select(option.title, names, placeholder="None", help=option.help, **binding)
     option, task = OPTIONS["task"], upload.as_read.task if upload.as_read else options.get("task")
     binding = bound("upload-task", task, choose_task)
-    binding["default"] = binding.pop("value")
-    st.segmented_control(option.title, [*option.menu], help=option.help, required=True, **binding)
+    segmented(option.title, [*option.menu], help=option.help, **binding)
 
 
 def _left_out(upload: Upload, names: tuple[str, ...]) -> None:
@@ -77,7 +76,7 @@ def _more(upload: Upload) -> None:
         with columns[i % 2]:
             _control(upload, name)
     if upload.options:
-        st.button("Undo my choices", on_click=_undo, args=(upload,))
+        st.button("Undo my choices", on_click=upload.change, kwargs=dict.fromkeys(upload.options))
 
 
 def _control(upload: Upload, name: str) -> None:
@@ -89,9 +88,8 @@ def _control(upload: Upload, name: str) -> None:
 
     names = upload.table.names if upload.table else ()
     if option.takes == "count":
-        binding = tied(
-            "" if value is None else str(value), lambda new: min(_whole([new]), default=None)
-        )
+        typed_count = "" if value is None else str(value)
+        binding = tied(typed_count, lambda new: min(_whole([new]), default=None))
         st.text_input(option.title, placeholder=AUTOMATIC, **binding)
     elif option.takes == "column" and option.many:
         multiselect(option.title, names, placeholder="None", **tied(value or [], list))
@@ -109,7 +107,3 @@ def _control(upload: Upload, name: str) -> None:
 
 def _whole(texts: list[str]) -> list[int]:
     return [int(text) for text in texts if text.strip().isdecimal()]
-
-
-def _undo(upload: Upload) -> None:
-    upload.change(**dict.fromkeys(upload.options))

@@ -266,6 +266,5 @@ def replaced() -> Upload | None:
 
 
 def drop_results() -> None:
-    if ticket := st.session_state.pop(session.ticket_key(SLOT), None):
-        ticket.stopped = True
+    session.withdraw(SLOT)
     downloads.withdraw(*DOWNLOADS)
