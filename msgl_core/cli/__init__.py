@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from msgl_core.errors import InputError
+from msgl_core.errors import InputError, message_for
 
 COMMANDS = {
     "app": "Start the dashboard.",
@@ -67,8 +67,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
-            raise click.ClickException(str(error)) from error
+        except (InputError, MemoryError) as error:
+            raise click.ClickException(message_for(error)) from error
 
 
 @click.command(

@@ -19,6 +19,11 @@ def inspect(*arguments):
     return CliRunner().invoke(main, ["inspect", *arguments])
 
 
+def test_too_little_memory_is_one_plain_message(file, monkeypatch):
+    monkeypatch.setattr("msgl_core.data.reading.load_table", lambda *_: bytes(2**62))
+    assert "Error: This needs more memory than is free." in inspect(file).output
+
+
 def test_json_has_the_reading(file):
     found = json.loads(inspect(file, "--json").stdout)
     assert (found["rows"], found["label_index"], found["ignored_indexes"]) == (4, 1, [0])

@@ -2,8 +2,6 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +14,7 @@ from msgl_core.data.networks.edge_list import from_cells
 from msgl_core.data.networks.edge_text import cells_of
 from msgl_core.data.networks.network import Network, node_ids, numbered
 from msgl_core.data.reading import Options, limits, load_table
-from msgl_core.data.reading.formats import archive
+from msgl_core.data.reading.formats import archive, damage_refused
 from msgl_core.data.reading.formats.decoding import decoded
 from msgl_core.errors import InputError
 
@@ -34,7 +32,7 @@ HEAD = 4_000
 
 def is_network(content: bytes) -> bool:
     """Whether a file that was offered as a table is in a form that only graphs have."""
-    with _damage_refused():
+    with damage_refused():
         head = archive.decompressed(content)[:HEAD]
     return _is_markup(head) or head.startswith(MATRIX_MARKET) or bool(EDGE_HEADER.match(head))
 
@@ -43,10 +41,9 @@ def _is_markup(content: bytes) -> bool:
     return bool(GRAPHML.match(content[:HEAD]) or GML.search(content[:HEAD]))
 
 
-@limits.within_memory()
 def load_network(content: bytes, encoding: str | None = None) -> Network:
     limits.check_bytes(len(content))
-    with _damage_refused():
+    with damage_refused():
         content = archive.decompressed(content)
         members = archive.members(content)
         if "format.npy" in members:
@@ -152,13 +149,3 @@ def _weights_of(graph: Any) -> tuple[np.ndarray, list[str]]:
     name = names.get("weight") or names.get("value")
     weights = pd.to_numeric(pd.Series([edge.get(name, 1) for edge in edges]), errors="coerce")
     return weights.to_numpy(float), [f"The edges' weights are those in {name!r}."] if name else []
-
-
-@contextmanager
-def _damage_refused() -> Iterator[None]:
-    try:
-        yield
-    except InputError, MemoryError:
-        raise
-    except Exception as error:
-        raise InputError(f"The file is damaged or incomplete ({error}). Save it again.") from error

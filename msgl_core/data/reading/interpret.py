@@ -23,7 +23,6 @@ from msgl_core.messages import counted, quoted
 NO_FEATURES = "a label with no features"
 
 
-@limits.within_memory()
 def interpret(whole: Table, name: str, options: Options) -> Reading:
     """Give each row and column its role, as `options` say or else as proposed, and encode them."""
     columns, aside = cases_of(whole, options)

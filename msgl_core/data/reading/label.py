@@ -39,8 +39,7 @@ def propose_label(columns: list[Column], ignored: dict[int, Omission]) -> Label:
     allowed = [c for c in columns if ignored.get(c.index) not in NEVER_LABELS] or columns
     usable = [c for c in allowed if ignored.get(c.index) in (None, Omission.MANY_CATEGORIES)]
     outputs = () if any(column.heading.lower() == "x" for column in columns) else ("y", "Y")
-    named = [c for c in allowed if names.is_label(c.heading)]
-    named = named or [c for c in allowed if c.heading in outputs]
+    named = [c for c in allowed if names.is_label(c.heading) or c.heading in outputs]
     last = allowed[-1]
     alone = last.heading and [*ignored.values()].count(Omission.EMPTY) <= 1
     if alone and not named and last not in usable and _is_unfinished_label(last, usable):
@@ -50,7 +49,8 @@ def propose_label(columns: list[Column], ignored: dict[int, Omission]) -> Label:
     pool = sorted({*named, *usable}, key=lambda column: column.index) or allowed
     blank = _left_blank(pool, named)
     if marked := [c for c in blank if c in named] or blank or named:
-        *_, best = sorted(marked, key=lambda c: (c.distinct > 0, c is pool[-1], c is pool[0]))
+        ranked = [c for c in marked if names.is_label(c.heading) and c.distinct] or marked
+        *_, best = sorted(ranked, key=lambda c: (c.distinct > 0, c is pool[-1], c is pool[0]))
         rivals = tuple(c for c in dict.fromkeys([*marked, *named]) if c is not best)
         return Label(best, "blanks" if blank else "name", rivals)
     return _by_place(pool)
@@ -91,9 +91,8 @@ def _left_blank(pool: list[Column], named: list[Column]) -> list[Column]:
         if at_foot and (blanks > 1 or (column.empty[-1] and not column.is_numeric)):
             return True
         if is_last and (blanks > 1 or at_foot or not column.is_numeric):
-            return stands_out and (
-                many or not named or (gappy == [column] and column.may_be_classes)
-            )
+            only_gaps = gappy == [column] and column.may_be_classes
+            return stands_out and (many or not named or only_gaps)
         left_empty = column.empty[own].all() or (column is pool[0] and not column.is_numeric)
         rivalled = bool(named) or (likely_last and last.may_be_classes and column is not pool[0])
         return stands_out and many and left_empty and (column.may_be_classes or not rivalled)

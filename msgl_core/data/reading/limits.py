@@ -1,8 +1,5 @@
 """How much the reader takes. Each check runs before the memory in question is allocated."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from msgl_core.errors import InputError
 
 MEGABYTE = 2**20
@@ -47,12 +44,3 @@ def check_sheet(rows: int, columns: int) -> None:
             f"A sheet reaches to row {rows:,} and column {columns:,}, past the limit of "
             f"{SHEET_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
         )
-
-
-@contextmanager
-def within_memory() -> Iterator[None]:
-    """A machine can run out of memory below the limits."""
-    try:
-        yield
-    except MemoryError as error:
-        raise InputError(f"There is not enough memory for this table. {SMALLER}") from error

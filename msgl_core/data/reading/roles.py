@@ -1,6 +1,8 @@
 """The columns that are better left out: those of no use, and those that give the label away."""
 
+from collections import defaultdict
 from enum import StrEnum
+from itertools import chain
 
 import numpy as np
 
@@ -144,23 +146,19 @@ def _recodings(features: list[Column], truth: Array, labelled: Array) -> list[Co
     sizes = np.bincount(truth[labelled])
     if len(labelled) < 3 * len(sizes) or len(labelled) - sizes.max() < ENOUGH_ROWS / 2:
         return []  # so few rows can match by chance
-    head = labelled[:COMPARED_ROWS]
-    copies, marks = [], dict[int, list[Column]]()
+    head, truth = labelled[:COMPARED_ROWS], truth[labelled]
+    copies, marks = [], defaultdict[int, dict[Column, Array]](dict)
     for column in features:
         if len(np.unique(column.values[head])) > len(sizes) or column.distinct > len(sizes):
             continue
-        values = column.values[labelled]
-        levels = np.unique(values, return_inverse=True)[1]
-        if levels.max() + 1 == len(sizes) == len(np.unique(levels * len(sizes) + truth[labelled])):
+        levels = np.unique(column.values[labelled], return_inverse=True)[1]
+        if levels.max() + 1 == len(sizes) == len(np.unique(levels * len(sizes) + truth)):
             copies.append(column)
-        elif levels.max() == 1 and len(marked := np.unique(truth[labelled][levels == 1])) == 1:
-            marks.setdefault(marked[0], []).append(column)
+        elif levels.max() == 1 and len(marked := np.unique(truth[levels == 1])) == 1:
+            marks[marked[0]][column] = levels
     one_hot = []
     for code, family in marks.items():
-        on = np.array([c.values[labelled] != np.nanmin(c.values[labelled]) for c in family])
-        whole = [c for c, rows in zip(family, on, strict=True) if rows.sum() == sizes[code]]
-        if whole or (on.sum(axis=0) == (truth[labelled] == code)).all():
-            one_hot.append(whole or family)
-    if len(one_hot) >= len(sizes) - 1:
-        copies += [column for family in one_hot for column in family]
-    return copies
+        whole = [column for column in family if family[column].sum() == sizes[code]]
+        if whole or np.array_equal(sum(family.values()), truth == code):
+            one_hot.append(whole or [*family])
+    return [*copies, *chain(*one_hot)] if len(one_hot) >= len(sizes) - 1 else copies

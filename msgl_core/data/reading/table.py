@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 
 from msgl_core.arrays import Array
 from msgl_core.data.encoding import distinct_names
-from msgl_core.data.reading.spellings import tidied
 from msgl_core.data.reading_options import Reference
 from msgl_core.errors import InputError
 from msgl_core.messages import listed
@@ -59,12 +58,6 @@ class Table:
     @property
     def is_workbook(self) -> bool:
         return bool(self.typed)
-
-    @property
-    def written_header(self) -> list[str]:
-        """The header, with each name as the file has it."""
-        written = {tidied(name): name for name in self.written_names}
-        return [written.get(name, name) for name in self.header]
 
     @cached_property
     def first_gap(self) -> int:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from msgl_core.arrays import Array
 from msgl_core.data.encoding import distinct_names
 from msgl_core.data.reading import Reading
+from msgl_core.data.reading.spellings import tidied
 from msgl_core.data.reading.table import Table, spelled
 from msgl_core.data.writing import to_csv, to_workbook
 from msgl_core.experiments.predict.prediction import Prediction
@@ -59,7 +60,8 @@ def added_columns(
 def filled_file(source: Reading | SecondFile, added: pd.DataFrame, form: str) -> bytes:
     """Rows that are no cases, but are no totals or notes either, come back with nothing added."""
     table, idle = source.table, source.idle_rows
-    names = [*(table.written_header if any(table.header) else table.names)]
+    written = {tidied(name): name for name in table.written_names}
+    names = [written.get(n, n) for n in (table.header if any(table.header) else table.names)]
     names += distinct_names([*table.names, *added.columns])[len(names) :]
     order = np.argsort(np.r_[table.row_numbers, idle.row_numbers], kind="stable")
     if form == WORKBOOK:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from msgl_core.arrays import HIDDEN, Array
-from msgl_core.data.reading import account, limits
+from msgl_core.data.reading import account
 from msgl_core.data.reading.column import Column
 from msgl_core.data.reading.formats import load_table
 from msgl_core.data.reading.interpret import cases_of, check_short_rows
@@ -30,7 +30,6 @@ class SecondFile:
     notes: tuple[str, ...]
 
 
-@limits.within_memory()
 def read_like(reading: Reading, content: bytes, name: str) -> SecondFile:
     """Columns are matched by name, or by place if the first file has no names."""
     assert reading.label is not None

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from msgl_core import PGML
 from msgl_core.arrays import HIDDEN, Array
 from msgl_core.graph.weights import Embedding, gaussian, squared_distances
 from msgl_core.inference.harmonic import HarmonicField
 from msgl_core.kernels.polynomial import PLAIN
-from msgl_core.methods.metric_learners import PGML
 from msgl_core.metric.losses import Smoothness
 from msgl_core.metric.rows import Rows
 from msgl_core.plots import colours

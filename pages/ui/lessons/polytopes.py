@@ -10,8 +10,8 @@ import numpy as np
 import streamlit as st
 from scipy.optimize import minimize_scalar
 
+from msgl_core import PGML, PDCone
 from msgl_core.arrays import Array
-from msgl_core.methods.metric_learners import PGML, PDCone
 from msgl_core.metric.gershgorin import align, left_ends, radii
 from msgl_core.metric.losses import Smoothness
 from msgl_core.metric.rows import Rows

@@ -14,7 +14,7 @@ from msgl_core.data.reading import Options, Reading, interpret, load_table
 from msgl_core.data.reading.answers import answered
 from msgl_core.data.reading.table import Table
 from msgl_core.data.reading_options import CLUSTERS, NUMBERS, OPTIONS, Advice
-from msgl_core.errors import InputError
+from msgl_core.errors import InputError, message_for
 from msgl_core.experiments.predict.question import Question
 from msgl_core.experiments.predict.second_file import read_like
 from msgl_core.experiments.setup import Source
@@ -140,6 +140,8 @@ class Upload:
             self.as_read = self._interpreted(self.table)
         except InputError as refusal:
             self.refusal = refusal.args[0]
+        except MemoryError as error:
+            self.refusal = message_for(error)
         else:
             self.ask()
 
@@ -153,6 +155,8 @@ class Upload:
                 second = read_like(reading, self.second[1], self.second[0])
         except InputError as refusal:
             self.trouble = refusal.args[0]
+        except MemoryError as error:
+            self.trouble = message_for(error)
         self.question = Question(reading, second)
         self.share()
 

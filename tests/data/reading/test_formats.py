@@ -189,6 +189,11 @@ def test_a_workbook_with_notes_merged_classes_formulas_and_several_sheets():
         read_bytes(content, "t.xlsx", sheet="about")
 
 
+def test_an_empty_sheet_is_named():
+    with pytest.raises(InputError, match="'Sheet' has no rows"):
+        read_bytes(saved(openpyxl.Workbook().save), "t.xlsx")
+
+
 def test_sparse_arff_with_dates_integers_and_numeric_categories():
     head = "@relation a b\n@attribute 'n 1' integer [0,9]\n@attribute d date 'yyyy-MM-dd'\n"
     head += "@attribute c {1,2,3}\n@attribute class {u,v}\n@data\n"

@@ -190,6 +190,12 @@ def test_overrides(rows, options, values):
     np.testing.assert_array_equal(read(rows, **options).dataset.features.ravel(), values)
 
 
+@pytest.mark.parametrize("options", [{"decimal": ";"}, {"task": "ranks"}, {"header": "no"}])
+def test_a_choice_that_is_not_on_offer_is_refused(options):
+    with pytest.raises(InputError, match=f"option {next(iter(options))} takes"):
+        read(CLEAN, **options)
+
+
 def test_another_encoding_can_be_named():
     content = "x,y\n1,кот\n3,пёс".encode("cp1251")
     assert read_bytes(content, "t", encoding="cp1251").dataset.class_names == ("кот", "пёс")

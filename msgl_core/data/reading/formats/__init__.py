@@ -40,7 +40,6 @@ NOT_TABLES = {
 }
 
 
-@limits.within_memory()
 def load_table(content: bytes, options: Options, fewest_columns: int = 2) -> Table:
     limits.check_bytes(len(content))
     table = _table(content, options)

@@ -41,7 +41,6 @@ def read(text: str, options: Options) -> Table:
     head = _head(text, options.skip or 0)
     if any(map(RULE.match, head)):
         text, head = RULE.sub("", text), [RULE.sub("", line) for line in head]
-    limits.check_shape(0, max(line.count(mark) for line in head for mark in ",;|"))
     if hint := re.fullmatch(r'"?sep=(.)"?\W*', head[0]):  # Excel's way of naming the separator
         head[0] = ""
     name = options.separator or (hint and hint[1])
@@ -58,8 +57,8 @@ def _head(text: str, skip: int) -> list[str]:
     lines = _lines(text)
     head, rows, characters = list(islice(lines, skip)), 0, 0
     for line in islice(lines, limits.MARGIN):
-        if len(line) > 100 * limits.FEATURES:
-            limits.check_shape(0, sum(map(line.count, ",;|\t ")))
+        marks = ",;|\t " if len(line) > 100 * limits.FEATURES else ",;|"  # spaces may be padding
+        limits.check_shape(0, max(map(line.count, marks)))
         head.append(line)
         rows, characters = rows + (not line.startswith(COMMENT)), characters + len(line)
         if rows >= SAMPLE_ROWS or (rows >= 12 and characters > SAMPLE_CHARACTERS):

@@ -41,16 +41,14 @@ def read(content: bytes, options: Options) -> Table:
         wanted = [names[locate(options.sheet, names, "sheet")]]
     merges = "content.xml" not in members
     sheet = max((book.get_sheet_by_name(n, load_merged_cells=merges) for n in wanted), key=_size)
-    if not sheet.start:
-        raise InputError(f"The sheet {sheet.name!r} is empty.")
     limits.check_shape(sheet.height, sheet.width)
-    rows, top = sheet.to_python(empty_as_none=True), sheet.start[0]
+    rows, (top, left) = sheet.to_python(empty_as_none=True), sheet.start or (0, 0)
     if merges:
-        _fill_merged(rows, sheet)
+        _fill_merged(rows, sheet, top, left)
     skip = None if options.skip is None else max(options.skip - top, 0)
     sample = _texts(rows[: SAMPLE_ROWS + (skip or 0)])
     if (first := transposed_from(sample, options.transpose, skip)) is not None:
-        rows, top, skip = [*map(list, zip(*rows[first:], strict=True))], sheet.start[1], 0
+        rows, top, skip = [*map(list, zip(*rows[first:], strict=True))], left, 0
         sample = _texts(rows[:SAMPLE_ROWS])
     layout = find_layout(sample, options.header, skip)
     if layout.start >= len(rows):
@@ -102,9 +100,8 @@ def _size(sheet: CalamineSheet) -> float:
     return median_high(counts) * len(counts) / min(sheet.height, 50) * sheet.height if counts else 0
 
 
-def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet) -> None:
+def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, top: int, left: int) -> None:
     """A cell merged over several rows, such as a class, belongs to each of them."""
-    top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
         if column == last_column and 0 <= column - left < sheet.width and first >= top:
             for row in rows[first - top + 1 : last - top + 1]:
