@@ -44,7 +44,8 @@ def of(findings: Findings, quantity: str) -> Figure:
         return message(title, "There is none for these settings.")
     if quantity == "objective":
         measures = sorted({r.measure for cell in cells for r in cell.readings.values()} - {""})
-        key = [" or ".join(measures) + (", which do not compare" if len(measures) > 1 else "")]
+        doubt = ", which do not compare" if len(measures) > 1 else ""
+        key = [(" or ".join(measures) or "mean") + doubt]
     else:
         key = ["median" if quantity == "seconds" else "mean"]
     if len(sweep.axes) == 1 and quantity != "seconds":
