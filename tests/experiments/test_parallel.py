@@ -103,6 +103,14 @@ def test_thirty_callers_share_one_set_of_single_threaded_workers(monkeypatch):
     assert set(threads) == {1}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its pipes deliver whole messages")
+def test_a_worker_that_dies_in_mid_message_counts_as_dead():
+    worker = workers.Worker()
+    worker.submit(lambda pipe: (os.write(pipe.fileno(), b"\0\0\0\x09half"), os._exit(1)))
+    with pytest.raises(workers.DEATH):
+        worker.pipe.recv_bytes()
+
+
 def test_a_crash_costs_one_result():
     crash, others = Crash(LARGE), [Report(LARGE) for _ in range(24)]
     outcomes = finished(results([*others[:12], crash, *others[12:]]))

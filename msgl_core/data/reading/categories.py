@@ -41,7 +41,9 @@ def categorise(cells: Cells, missing: Collection[str], exact: bool = False) -> C
     spellings, where = encoded.dictionary.to_pylist(), np.asarray(encoded.indices)
     counts = Counter(dict(zip(spellings, np.bincount(where).tolist(), strict=True)))
     clean = {spelling: tidied(spelling) for spelling, _ in counts.most_common()}
-    tally = {clean[spelling]: count for spelling, count in reversed(counts.most_common())}
+    tally: Counter[str] = Counter()
+    for spelling, name in clean.items():
+        tally[name] += counts[spelling]
     absent = {*missing, *(BLANK if exact else missing_among(tally))}
     present = {spelling: name for spelling, name in clean.items() if name.lower() not in absent}
     key = str if exact or _case_matters({*present.values()}) else spelling_key

@@ -7,7 +7,7 @@ from statistics import median_high
 import numpy as np
 import pandas as pd
 
-from msgl_core.data.reading.names import is_label
+from msgl_core.data.reading.names import FAMILIAR, is_label
 from msgl_core.data.reading.spellings import COMMENT, is_missing, is_number, is_word, tidied
 from msgl_core.data.reading_options import Advice
 from msgl_core.messages import listed
@@ -87,10 +87,14 @@ def transposed_from(rows: list[Row], asked: bool | None, skip: int | None) -> in
 
 def _orange_layout(rows: list[Row]) -> Layout | None:
     """Orange writes a row of types and a row of roles under the names."""
-    names, types, roles = [*rows, [], []][:3]
-    known = [kind in ORANGE_TYPES for kind in types if kind]
-    flags = {word for role in roles for word in role.split() if "=" not in word}
-    if not (any(known) and flags <= ORANGE_ROLES and (flags or all(known))) or types in rows[3:]:
+    if len(rows) < 4 or len(rows[1]) < 2 or not ORANGE_TYPES & {*rows[1]}:
+        return None
+    names, types, roles = rows[:3]
+    if not all(kind in ORANGE_TYPES or " " in kind or not kind for kind in types):
+        return None
+    if not {word for role in roles for word in role.split() if "=" not in word} <= ORANGE_ROLES:
+        return None
+    if types in rows[3:] or not (any(roles) or ORANGE_TYPES.issuperset(types)):
         return None
     label = next((j for j, role in enumerate(roles[: len(names)]) if "class" in role.split()), None)
     note = "Rows 2 and 3 give the columns' types and roles, and are left out."
@@ -160,7 +164,7 @@ class _Body:
             return True
         if over_numbers:  # names can be numbers: years, wavelengths or pandas' 0, 1, 2
             fresh = {cell.lower() for j, cell in enumerate(row) if not self._recurs(j, cell)}
-            return bool(fresh & {"id", "name"}) or any(map(is_label, fresh)) or self._is_axis(row)
+            return bool(fresh & FAMILIAR) or self._is_axis(row)
         repeating = [j for j, seen in self.words.items() if seen.total() > len(seen)]
         new = [not self._recurs(j, row[j]) for j in repeating if j < len(row) and row[j]]
         return 2 * sum(new) > len(new) or not new
@@ -178,11 +182,12 @@ class _Body:
         if len(axis) < 3 or self.shares_a_value_with(row) or abs(np.sign(steps).sum()) < len(steps):
             return False
         others = [other for other in self.rows if other != row]
-        below = [_numbers([r[j] for r in others if j < len(r)]) for j in axis.index[:30]]
-        over_fractions = (axis % 1 == 0).all() and (below[0] % 1 != 0).any()
+        below = [[r[j] for r in others if j < len(r)] for j in axis.index[:30]]
+        whole = all(row[j].isdecimal() for j in axis.index)
+        over_fractions = whole and not any(map(str.isdecimal, below[0]))
         if np.ptp(steps) < 0.1 * abs(steps[0]) and (len(axis) >= 8 or over_fractions):
             return True
-        pairs = zip(axis, below, strict=False)
+        pairs = zip(axis, map(_numbers, below), strict=False)
         return all(len(x) >= 5 and abs(top - np.median(x)) > np.ptp(x) > 0 for top, x in pairs)
 
 
@@ -196,6 +201,8 @@ def _search(rows: list[Row], used: list[int], body: _Body) -> tuple[int | None, 
     start = used[0]
     for i in used:
         row, widest = rows[i], filled(rows[candidates[-1]]) if candidates else 0
+        if widest >= body.filled and not body.numeric:
+            break  # among words alone, nothing tells units from data
         wide, adjoins = 2 * filled(row) > body.filled, i > 0 and any(rows[i - 1])
         over_numbers = any(is_word(row[j]) for j in body.numeric if j < len(row))
         no_units = i == start and set(row) <= {"", "-"}

@@ -25,7 +25,7 @@ def check_bytes(size: int) -> None:
 def check_unpacked(size: int) -> None:
     if size > UNPACKED_BYTES:
         found, most = size // MEGABYTE, UNPACKED_BYTES // MEGABYTE
-        raise InputError(f"The file unpacks to {found:,} MB, past the limit of {most}. {SMALLER}")
+        raise InputError(f"The file unpacks to {found:,} MB; the limit is {most} MB. {SMALLER}")
 
 
 def check_shape(rows: int, columns: int, margin: int = MARGIN) -> None:

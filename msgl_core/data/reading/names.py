@@ -6,6 +6,8 @@ LABEL = re.compile(
     r"class|classe|classes|classification|clase|klasse|label|labels|target|outcome|diagnosis"
     r"|species|survived|churn|exited|attrition|response|variety|cultivar|gnd"
 )
+FAMILIAR = {"id", "name", "class", "label", "target", "species", "diagnosis"}
+"""Surely names of columns, and no values in one."""
 LABEL_HINT = re.compile(
     rf"\b({LABEL.pattern}|category|type|kind|group|result|status|quality|grade|default|fraud|spam)\b"
 )

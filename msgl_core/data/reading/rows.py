@@ -94,13 +94,13 @@ class _Sheet:
         return (sure > 0 and 2 * len(sums) > len(numbers)) or self._describes(row, rows)
 
     def _averages(self, row: int, rows: Array) -> bool:
-        """A case can lie at the mean, so that must be unlikely, or the row must stand out."""
+        """A case can lie at the mean, so a mean must be named, and unlikely or marked."""
         chance = 1.0
         for value, parts, error in self._numbers(row, rows):
             if abs(parts.mean() - value) > error and value != len(parts):
                 return False
             chance *= (np.count_nonzero(abs(parts - value) <= error) + 1) / (len(parts) + 1)
-        return chance < (0.5 if self._is_marked(row) else COINCIDENCE)
+        return chance < (0.5 if self._is_marked(row) else COINCIDENCE) and self._is_named(row)
 
     def _describes(self, row: int, rows: Array) -> bool:
         def statistics(parts: Array) -> Array:

@@ -35,8 +35,8 @@ ONE_THREAD = {
     f"{library}_THREADS": "1"
     for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "BLIS_NUM", "VECLIB_MAXIMUM")
 }
-DEATH = (EOFError, ConnectionError)
-"""What a pipe raises once the process at its other end has died."""
+DEATH = (EOFError, OSError)
+"""What a pipe raises once the process at its other end has died, even in mid-message."""
 DIED = Failure("Its process died, probably for lack of memory. Use fewer rows or features.")
 
 

@@ -231,6 +231,7 @@ def test_text_features_are_encoded_and_gaps_stay_missing():
         ([">50K", "<=50K", ">50K."], ("<=50K", ">50K"), [1, 0, 1]),
         (["EU", "NA", "AS", ""], ("AS", "EU", "NA"), [1, 2, 0, -1]),
         (["null", "harm", "null", "gain", ""], ("gain", "harm", "null"), [2, 1, 2, 0, -1]),
+        (["null", "harm", "null ", "gain", ""], ("gain", "harm", "null"), [2, 1, 2, 0, -1]),
         (["NA", "harm", "NA", "gain", ""], ("gain", "harm"), [-1, 1, -1, 0, -1]),
         (["M", "NA", "B"], ("B", "M"), [1, -1, 0]),
         (["AA", "Aa", "aa"], ("AA", "Aa", "aa"), [0, 1, 2]),

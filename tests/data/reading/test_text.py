@@ -116,6 +116,21 @@ def test_odd_rows_at_either_end_are_still_data(rows):
     assert len(read(rows).dataset.labels) == 4
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "size,fit / s,tight / m, / l,loose / s,loose / m,tight",
+        "hue,,shape / teal,rare,oval / red,,round / red,,flat / blue,,round / blue,,flat",
+        "hue,kind / -,- / red,a / blue,b / red,b / blue,a",
+        "1.0,2.0,3.0, / 1.5,2.5,3.1,1 / 0.5,1.5,2.2,0 / 2.5,0.5,3.3,1 / 1.2,2.2,2.9,0",
+        "5,2,response / 3,4,a / 5,6,b / 1,2,a / 2,2,b",
+    ],
+    ids=["like Orange's", "fuller than the names", "like units", "evenly spaced", "like a name"],
+)  # fmt: skip
+def test_first_rows_that_resemble_a_header_are_still_data(rows):
+    assert len(read(rows).table) == 5
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, end):

@@ -273,6 +273,11 @@ def test_arrays_as_people_save_them(matlab):
     assert (len(reading.table), reading.table.names) == (30, tuple(FRAME))
 
 
+def test_a_lone_matrix_beside_a_pickled_vector_is_refused():
+    with pytest.raises(InputError, match="'z' would need pickle"):
+        read(saved(False, X=NUMBERS, n=30, z=FRAME["class"].to_numpy(object)))
+
+
 def test_pickled_labels_are_not_replaced_by_another_vector():
     content = saved(False, X=NUMBERS, y=FRAME["class"].to_numpy(object), names=[*NUMBERS])
     with pytest.raises(InputError, match="'y' would need pickle"):

@@ -57,8 +57,9 @@ def _head(text: str, skip: int) -> list[str]:
     lines = _lines(text)
     head, rows, characters = list(islice(lines, skip)), 0, 0
     for line in islice(lines, limits.MARGIN):
-        marks = ",;|\t " if len(line) > 100 * limits.FEATURES else ",;|"  # spaces may be padding
-        limits.check_shape(0, max(map(line.count, marks)))
+        limits.check_shape(0, max(map(line.count, ",;|")))
+        if len(line) > 100 * limits.FEATURES:
+            limits.check_shape(0, sum(map(line.count, ",;|\t ")))
         head.append(line)
         rows, characters = rows + (not line.startswith(COMMENT)), characters + len(line)
         if rows >= SAMPLE_ROWS or (rows >= 12 and characters > SAMPLE_CHARACTERS):

@@ -25,8 +25,7 @@ def fits(content: bytes, members: dict[str, int]) -> bool:
 
 def read(content: bytes, options: Options) -> Table:
     matlab = content.startswith(b"MATLAB")
-    found = _matlab(content) if matlab else _numpy(content)
-    arrays = {name: array for name, array in found.items() if getattr(array, "ndim", 0)}
+    arrays = _matlab(content) if matlab else _numpy(content)
     numeric = [name for name, array in arrays.items() if array.dtype.kind in "biuf"]
     if not (sheets := [name for name in numeric if arrays[name].ndim > 1] or numeric):
         raise InputError("The file holds no matrix of numbers with labels.")
@@ -138,10 +137,11 @@ def _numpy(content: bytes) -> dict[str, Any]:
             if "pickle" not in str(error):
                 raise
             pickled[name] = np.empty(0, object)
-    labels = [] if any(map(_names_label, arrays)) else [*filter(_names_label, pickled)]
-    if needed := labels if len(arrays) > 1 else [*pickled]:
-        fault = f"{listed(needed)} would need pickle, which can run code."
-        raise InputError(f"{fault} Save it with astype(str).")
+    arrays = {name: array for name, array in arrays.items() if array.ndim}
+    labels_lost = any(map(_names_label, pickled)) and not any(map(_names_label, arrays))
+    if pickled and (labels_lost or len(arrays) < 2):
+        fault = f"{listed([*filter(_names_label, pickled)] or [*pickled])} would need pickle"
+        raise InputError(f"{fault}, which can run code. Save it with astype(str).")
     return arrays | pickled
 
 
@@ -160,5 +160,5 @@ def _variables(struct: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
         elif hasattr(value, "toarray") and min(value.shape) <= limits.CLASSES:  # such as labels
             limits.check_unpacked(8 * prod(value.shape))
             yield prefix + name, np.squeeze(value.toarray())
-        else:
+        elif getattr(value, "ndim", 0):
             yield prefix + name, value
