@@ -38,9 +38,11 @@ def interpret(whole: Table, name: str, options: Options) -> Reading:
         label = replace(label, column=columns[label.column.index])
     table = columns[0].table
     check_short_rows(used)
-    target, unlabelled = label.column if label else None, (np.full(len(table), HIDDEN), ())
-    labels, classes = target_of(target, target.is_amount) if target else unlabelled
-    about = f"Your file {name}" + (f", with {quoted(target.name)} as the label." if target else ".")
+    classes: tuple[str, ...] = ()
+    labels, about = np.full(len(table), HIDDEN), f"Your file {name}."
+    if target := label.column if label else None:
+        labels, classes = target_of(target, target.is_amount)
+        about = f"Your file {name}, with {quoted(target.name)} as the label."
     arrays = {key: values for c in used for key, values in c.features(c).items()}
     encoding = Encoding.of(arrays)
     limits.check_shape(len(table), len(encoding.groups), margin=0)

@@ -123,7 +123,7 @@ def _thousands_point(cells: Cells, values: Array) -> int | None:
     """A cell such as 1.280 among whole hundreds such as 625, where it is hardly a fraction."""
     if cells.type != pa.string() or not (values >= 100).any() or (values >= 1000).any():
         return None
-    dotted = np.asarray(pc.fill_null(pc.match_substring(cells, "."), False))
+    dotted = _matches(cells, r"\.")
     grouped = _matches(cells.filter(dotted), r"^[1-9]\d?\.\d{3}$")
     return int(dotted.argmax()) if grouped.size and grouped.all() else None
 

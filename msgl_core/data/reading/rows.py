@@ -87,9 +87,11 @@ class _Sheet:
             return False
         numbers = [*self._numbers(row, rows)]
         sums = [p for x, p, error in numbers if abs(p.sum() - x) <= error < abs(x) - abs(p).max()]
+        if not sums:
+            return False
         sure = sum(np.count_nonzero(parts) >= FEWEST_PARTS for parts in sums) + self._is_marked(row)
         odd = self._has_blank(row) or self._is_named(row)
-        if not sums or sure + odd + (len(sums) == len(numbers) > 2) < 2:
+        if sure + odd + (len(sums) == len(numbers) > 2) < 2:
             return False
         return (sure > 0 and 2 * len(sums) > len(numbers)) or self._describes(row, rows)
 

@@ -123,9 +123,13 @@ def is_empty(cells: Cells) -> bool:
 
 def locate(reference: Reference, names: Sequence[str], noun: str) -> int:
     """The index that a reference means. Text is tried as a name first."""
-    text, folded = str(reference).strip(), [name.casefold() for name in names]
-    if isinstance(reference, str) and (reference in names or text.casefold() in folded):
-        return names.index(reference) if reference in names else folded.index(text.casefold())
+    if isinstance(reference, str):
+        if reference in names:
+            return names.index(reference)
+        folded = [name.casefold() for name in names]
+        if (key := reference.strip().casefold()) in folded:
+            return folded.index(key)
+    text = str(reference).strip()
     if text.removeprefix("-").isdecimal() and -len(names) <= int(text) < len(names):
         return int(text) % len(names)
     choices = listed(get_close_matches(text, names) or names)

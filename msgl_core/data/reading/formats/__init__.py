@@ -90,13 +90,14 @@ def _from_archive(content: bytes, options: Options) -> Table:
     def inner(name: str) -> Table:
         with damage_refused():
             member = archive.member(content, name)
-        return _table(member, replace(options, sheet=None) if names[1:] else options, unpack=False)
+        return _table(member, replace(options, sheet=None) if several else options, unpack=False)
 
     name, names = archive.chosen(content, options.sheet)
+    several = len(names) > 1
     table, partner = inner(name), name.lower().replace("train", "test")
     for test in [n for n in names if n.lower() == partner and n != name]:
         table = _with_rows_to_predict(table, inner(test), test)
-    return replace(table, sheet=name, sheets=names) if names[1:] else table
+    return replace(table, sheet=name, sheets=names) if several else table
 
 
 def _with_rows_to_predict(train: Table, test: Table, name: str) -> Table:

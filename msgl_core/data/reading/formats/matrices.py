@@ -77,7 +77,8 @@ def _of_matrix(arrays: dict[str, Any], sheet: str) -> tuple[Any, ...]:
         del arrays[test]
     if (labels := arrays.pop(label)).ndim > 1:
         labels = np.where(labels.any(axis=1), labels.argmax(axis=1), np.nan)
-    cells = _cells(labels).take(pa.array(np.arange(rows), mask=np.arange(rows) >= len(labels)))
+    cells = _cells(labels)
+    cells = pa.concat_arrays([cells, pa.nulls(rows - len(cells), cells.type)])
     return [*header, label], [*columns, cells], label, f"{note}, labelled by {label!r}."
 
 
@@ -106,9 +107,8 @@ def _label_name(arrays: dict[str, Any], sheet: str, shape: tuple[int, ...]) -> s
 
     sized = [name for name in arrays if arrays[name].shape[0] in shape[:2]]
     vectors = [name for name in sized if is_vector(arrays[name]) and name != "feature_names"]
-    if (several := [*filter(_names_label, sized)]) and not any(
-        map(_names_label, [sheet, *vectors])
-    ):
+    several = [*filter(_names_label, sized)]
+    if several and not any(map(_names_label, [sheet, *vectors])):
         raise InputError(f"{listed(several)} gives a row several labels. Save one for each.")
     return max(vectors, key=merit, default="")
 
