@@ -1,12 +1,28 @@
 """The one error that is meant for users' eyes, and what they are told of any other."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from traceback import format_exception
 
 
 class InputError(ValueError):
     """Data or settings that cannot be used. The message names the cause and what to change."""
+
+
+@contextmanager
+def damage_refused(message: str = "") -> Iterator[None]:
+    """Each format's library has exceptions of its own for a file that is cut short or damaged."""
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError as error:
+        raise InputError(message_for(error)) from error
+    except Exception as error:
+        fault = f"The file is damaged, incomplete or protected by a password ({error})."
+        raise InputError(message or f"{fault} Download or save it again.") from error
 
 
 @dataclass(frozen=True)

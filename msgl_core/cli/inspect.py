@@ -24,9 +24,31 @@ def command(file: Path, reading: dict[str, Any], as_json: bool) -> None:
     """Show how FILE is read: its label, classes and columns, and all that was left out."""
     found = read_data(file, reading)
     if as_json:
-        click.echo(json.dumps(found.summary(), indent=2))
+        click.echo(json.dumps(summary(found), indent=2))
     else:
         click.echo("\n".join([*overview(found), "", *_columns(found), "", *found.notes]).rstrip())
+
+
+def summary(reading: Reading) -> dict[str, Any]:
+    """Plain values, ready for JSON."""
+    return {
+        "format": reading.table.form,
+        "sheet": reading.table.sheet or None,
+        "sheets": list(reading.table.sheets),
+        "rows": len(reading.table),
+        "features": len(reading.dataset.feature_names),
+        "task": reading.task,
+        "label": reading.label.column.name if reading.label else None,
+        "label_index": reading.label_index,
+        "classes": list(reading.dataset.class_names),
+        "class_counts": reading.class_counts,
+        "blank_labels": reading.blank_labels,
+        "rows_left_out": reading.aside,
+        "ignored_indexes": reading.ignored_indexes,
+        "missing_cells": sum(c.missing for c in reading.columns if c.role != "label"),
+        "columns": [vars(column) for column in reading.columns],
+        "notes": list(reading.notes),
+    }
 
 
 def overview(reading: Reading) -> Iterator[str]:

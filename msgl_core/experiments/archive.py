@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from msgl_core.arrays import Array
-from msgl_core.errors import InputError
+from msgl_core.errors import InputError, damage_refused
 
 SUFFIX = ".msgl"
 MOST_UNPACKED_BYTES = 2**30
@@ -35,7 +35,7 @@ def opened(
     content: bytes, name: str, kind: str, version: int
 ) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
     """Gives the manifest and the arrays. Any fault inside the block means a damaged file."""
-    try:
+    with damage_refused(f"{name} is not a saved run, or it is damaged."):
         with zipfile.ZipFile(io.BytesIO(content)) as file:
             if sum(member.file_size for member in file.infolist()) > MOST_UNPACKED_BYTES:
                 raise InputError(f"{name} unpacks to more than 1 GB, the limit for a saved run.")
@@ -50,7 +50,3 @@ def opened(
                 if member.endswith(".npy")
             }
         yield manifest, arrays
-    except InputError:
-        raise
-    except Exception as fault:  # zipfile, zlib, json and NumPy each have their own
-        raise InputError(f"{name} is not a saved run, or it is damaged.") from fault

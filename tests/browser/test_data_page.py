@@ -35,7 +35,7 @@ def go_to(page, title):
 def test_a_messy_file_comes_back_with_the_right_predictions(visit):
     page = visit("/data")
     upload(page, MESSY, "Messung.csv")
-    expect(page.get_by_text("Merged into the class 'klein': 'KLEIN '")).to_be_visible()
+    expect(page.get_by_text("Merged into 'klein' in 'Art': 'KLEIN '")).to_be_visible()
     expect(page.get_by_text("Left out (identifier): 'Nr'")).to_be_visible()
     for method in "MSGL", "PGML":
         choose(page, "Method", method)
@@ -60,7 +60,7 @@ def test_a_messy_file_comes_back_with_the_right_predictions(visit):
     upload(
         page, MESSY.replace("20;9,35;blau", "20;0,35;rot").replace("klein", "Klein"), "Messung.csv"
     )
-    merged = re.compile("Merged into the class 'Klein'")  # a plain string would ignore the case
+    merged = re.compile("Merged into 'Klein' in 'Art'")  # a plain string would ignore the case
     expect(page.get_by_text(merged)).to_be_visible()
     assert predictions(page, "PGML", ";")[-1][4] == "groß"
 

@@ -14,9 +14,9 @@ from msgl_core.data.networks.edge_list import from_cells
 from msgl_core.data.networks.edge_text import cells_of
 from msgl_core.data.networks.network import Network, node_ids, numbered
 from msgl_core.data.reading import Options, limits, load_table
-from msgl_core.data.reading.formats import archive, damage_refused
+from msgl_core.data.reading.formats import archive
 from msgl_core.data.reading.formats.decoding import decoded
-from msgl_core.errors import InputError
+from msgl_core.errors import InputError, damage_refused
 
 FORMATS = "an edge list (text, workbook or Parquet), GraphML, GML, Matrix Market or sparse .npz"
 MARKUP_BYTES = 25 * limits.MEGABYTE

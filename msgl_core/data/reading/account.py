@@ -55,11 +55,7 @@ def of_columns(
     if texts := [column.name for column in used if not (column.is_numeric or column.choices)]:
         yield f"Read as categories: {listed(texts)}."
     for column in used:
-        if not column.is_numeric:
-            for name, spellings in column.categories.merged.items():
-                yield f"Merged into {quoted(name)} in {quoted(column.name)}: {listed(spellings)}."
-        elif column.numbers.note:
-            yield f"In {quoted(column.name)}, {column.numbers.note}."
+        yield from _of_spellings(column, column.is_numeric)
     if gappy := [reports[c.index] for c in used if reports[c.index].missing]:
         yield (
             f"{counted(sum(report.missing for report in gappy), 'missing cell')} will be filled "
@@ -91,6 +87,7 @@ def _of_label(label: Label) -> Iterator[str]:
         taken, other = ("numbers", "classes") if column.is_continuous else ("classes", "numbers")
         if not column.is_continuous or column.distinct <= len(column.known) / 2:
             yield Advice(f"{name} is read as {taken}. It could also be {other}.", "task")
+    yield from _of_spellings(column, column.is_amount)
     if column.is_amount:
         return
     found = column.categories
@@ -101,10 +98,16 @@ def _of_label(label: Label) -> Iterator[str]:
     if found.blanks:
         sentence = f"Labels spelled {listed(found.blanks)} are taken as blank. To make them a "
         yield Advice(sentence + "class, read the column as text.", "as_text")
-    for first, spellings in found.merged.items():
-        yield f"Merged into the class {quoted(first)}: {listed(spellings)}."
     for rare, common in found.likely_slips():
         yield f"{quoted(rare)} is a class of its own. If it means {quoted(common)}, correct it."
+
+
+def _of_spellings(column: Column, as_numbers: bool) -> Iterator[str]:
+    if not as_numbers:
+        for name, spellings in column.categories.merged.items():
+            yield f"Merged into {quoted(name)} in {quoted(column.name)}: {listed(spellings)}."
+    elif column.numbers.note:
+        yield f"In {quoted(column.name)}, {column.numbers.note}."
 
 
 def _stands_apart(code: int, values: Array) -> bool:

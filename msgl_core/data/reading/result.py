@@ -1,7 +1,6 @@
 """A finished reading: the dataset, and how the file became it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -64,24 +63,3 @@ class Reading:
     @property
     def blank_labels(self) -> int:
         return int(np.sum(~self.dataset.target.labelled))
-
-    def summary(self) -> dict[str, Any]:
-        """Plain values, ready for JSON."""
-        return {
-            "format": self.table.form,
-            "sheet": self.table.sheet or None,
-            "sheets": list(self.table.sheets),
-            "rows": len(self.table),
-            "features": len(self.dataset.feature_names),
-            "task": self.task,
-            "label": self.label.column.name if self.label else None,
-            "label_index": self.label_index,
-            "classes": list(self.dataset.class_names),
-            "class_counts": self.class_counts,
-            "blank_labels": self.blank_labels,
-            "rows_left_out": self.aside,
-            "ignored_indexes": self.ignored_indexes,
-            "missing_cells": sum(c.missing for c in self.columns if c.role != "label"),
-            "columns": [vars(column) for column in self.columns],
-            "notes": list(self.notes),
-        }

@@ -246,7 +246,7 @@ def test_classes_keep_their_spelling(labels, classes, codes):
 def test_merged_spellings_are_reported_and_can_be_kept_apart():
     reading = labelled("Yes", "yes ", "YES", "Yes", "No", "NA")
     assert reading.class_counts == {"No": 1, "Yes": 4}
-    assert "Merged into the class 'Yes': 'yes ', 'YES'." in reading.notes
+    assert "Merged into 'Yes' in 'label': 'yes ', 'YES'." in reading.notes
     assert any("'NA' are taken as blank" in note for note in reading.notes)
     exact = labelled("Yes", "YES", "NA", "?", as_text=["label"])
     assert exact.class_counts == {"NA": 1, "YES": 1, "Yes": 1}
@@ -343,3 +343,14 @@ def test_naming_rows_of_an_unlabelled_table_gives_it_classes():
         "label",
         [0, -1, 1, -1],
     )
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        (["<0.5", "1.25", "7.5", ""], "In 'label', '<0.5' is beyond a limit"),
+        (["4:28", "1:05", "9:59", ""], "In 'label', durations are counted in seconds"),
+    ],
+)
+def test_a_convention_for_the_labels_numbers_is_reported(cells, note):
+    assert any(note in found for found in labelled(*cells, task="numbers").notes)

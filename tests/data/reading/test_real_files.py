@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_svmlight_file
 
+from msgl_core.cli.inspect import summary
 from msgl_core.data.reading import read_file
 
 
@@ -13,7 +14,7 @@ def test_downloads_are_read_rightly_with_no_options(shared):
     expected = json.loads((shared / "user-files" / "expected.json").read_text())
     assert len(expected) == 9
     for right in expected:
-        found = read_file(shared / "user-files" / right["file"]).summary()
+        found = summary(read_file(shared / "user-files" / right["file"]))
         found |= {"classes": len(found["classes"]), "id_indexes": found["ignored_indexes"]}
         for key in "rows", "label_index", "classes", "id_indexes", "missing_cells":
             assert found[key] == right[key], (right["file"], key)
@@ -59,7 +60,7 @@ REFUSALS = {"one-class.csv": "'passed' has only one class", "last-row-absent.csv
 
 @pytest.mark.parametrize("name", CASES)
 def test_hard_cases_are_read_rightly(name, shared):
-    found = read_file(shared / "user-files" / "cases" / name).summary()
+    found = summary(read_file(shared / "user-files" / "cases" / name))
     assert {key: found[key] for key in CASES[name]} == CASES[name]
 
 

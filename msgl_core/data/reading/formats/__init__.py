@@ -1,8 +1,6 @@
 """Bytes to a `Table`. The content decides the format; the file's name plays no part."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +21,7 @@ from msgl_core.data.reading.formats import (
 )
 from msgl_core.data.reading.table import Table, in_one_piece, is_empty, spelled
 from msgl_core.data.reading_options import Advice, Options
-from msgl_core.errors import InputError
+from msgl_core.errors import InputError, damage_refused
 
 BINARY = workbook, matrices, parquet, statistical
 TEXT = arff, records, libsvm
@@ -69,6 +67,7 @@ def _table(content: bytes, options: Options, unpack: bool = True) -> Table:
         members = archive.members(content)
         for binary in BINARY:
             if binary.fits(content, members):
+                limits.check_unpacked(sum(members.values()))
                 return binary.read(content, options)
     if members and unpack:
         return _from_archive(content, options)
@@ -126,15 +125,3 @@ def _split_again(table: Table, options: Options) -> Table:
     split = delimited.read("\n".join(lines), replace(options, skip=None))
     notes = (*table.notes, "Each row was in one cell, and has been split.", *split.notes)
     return replace(split, notes=notes, sheets=table.sheets, sheet=table.sheet)
-
-
-@contextmanager
-def damage_refused() -> Iterator[None]:
-    """Each format's library has exceptions of its own for a file that is cut short or damaged."""
-    try:
-        yield
-    except InputError, MemoryError:
-        raise
-    except Exception as error:
-        fault = f"The file is damaged, incomplete or protected by a password ({error})."
-        raise InputError(f"{fault} Download or save it again.") from error

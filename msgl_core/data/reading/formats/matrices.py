@@ -128,7 +128,6 @@ def _cells(values: Array) -> Cells:
 def _numpy(content: bytes) -> dict[str, Any]:
     """An array of Python objects is never loaded. It is left empty, unless it is needed."""
     members, file = archive.members(content), io.BytesIO(content)
-    limits.check_unpacked(sum(members.values()))
     arrays, pickled, found = {}, {}, np.load(file, allow_pickle=False) if members else None
     for name in found or ["array"]:
         try:

@@ -31,7 +31,6 @@ def fits(content: bytes, members: dict[str, int]) -> bool:
 
 def read(content: bytes, options: Options) -> Table:
     members = archive.members(content)
-    limits.check_unpacked(sum(members.values()))
     _check_reach(content, [name for name in members if name.startswith("xl/worksheets/sheet")])
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
