@@ -10,7 +10,9 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="session")
 def chromium():
-    return shutil.which("chromium") or pytest.skip("Chromium is not on the PATH")
+    """The headless shell comes first: it draws no window of its own, so pages open sooner."""
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return found or pytest.skip("Chromium is not on the PATH")
 
 
 @pytest.fixture(scope="module")
