@@ -1,5 +1,6 @@
 """Named columns of numbers and text, as a matrix of features."""
 
+import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -9,6 +10,7 @@ import pandas as pd
 
 from msgl_core.arrays import Array
 from msgl_core.errors import InputError
+from msgl_core.messages import listed, quoted
 
 type Columns = pd.DataFrame | Mapping[Any, Any]
 
@@ -53,16 +55,20 @@ class Encoding:
 
     def __call__(self, columns: Columns) -> Array:
         """(rows, features). Columns are matched by name, and any others are passed over."""
-        if absent := [name for name in self.categories if name not in columns]:
-            raise InputError(f"These columns are missing: {', '.join(map(repr, absent))}.")
+        require_columns(self.categories, columns)
         features = []
         for name, categories in self.categories.items():
             if categories is None:
                 features.append(_numbers(name, columns[name]))
             else:
-                codes = pd.Index(categories, dtype=object).get_indexer(columns[name])
+                codes = _codes(name, columns[name], categories)
                 features += [np.where(codes < 0, np.nan, codes == c) for c in _encoded(categories)]
         return np.array(features, float).T
+
+
+def require_columns(names: Iterable[Hashable], columns: Columns) -> None:
+    if absent := [name for name in names if name not in columns]:
+        raise InputError(f"These columns are missing: {listed(absent)}.")
 
 
 def distinct_names(names: Iterable[str], numbered: str = "{}_{}") -> tuple[str, ...]:
@@ -89,6 +95,17 @@ def _categories(values: Any) -> tuple[Any, ...] | None:
 def _encoded(categories: tuple[Any, ...]) -> range:
     """The codes that get a feature. Of two categories, the second says all."""
     return range(1, 2) if len(categories) == 2 else range(len(categories))
+
+
+def _codes(name: Hashable, values: Any, categories: tuple[Any, ...]) -> Array:
+    codes, given = pd.Index(categories, dtype=object).get_indexer(values), pd.notna(values)
+    if (unseen := (codes < 0) & given).sum() > given.sum() / 2:
+        warnings.warn(
+            f"Most values of the column {quoted(name)} were never seen, and are taken as missing: "
+            f"{listed(list(dict.fromkeys(values[unseen])))}. It held {listed(categories)}.",
+            stacklevel=2,
+        )
+    return codes
 
 
 def _numbers(name: Hashable, values: Any) -> Array:

@@ -20,7 +20,7 @@ from sklearn.utils.validation import (
 from msgl_core.arrays import Array, digest
 from msgl_core.data.adjacency import clean_adjacency
 from msgl_core.data.dataset import Dataset
-from msgl_core.data.encoding import Encoding
+from msgl_core.data.encoding import Encoding, require_columns
 from msgl_core.errors import InputError
 from msgl_core.messages import counted, worded
 from msgl_core.methods import review
@@ -87,6 +87,10 @@ class Estimator(BaseEstimator):
 
     def _numeric(self, X: Any, reset: bool) -> Array:
         checks = {"dtype": np.float64, "ensure_all_finite": "allow-nan", "accept_sparse": "csr"}
+        named = isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X)
+        if named and not reset and hasattr(self, "feature_names_in_"):
+            require_columns(self.feature_names_in_, X)
+            X = X[self.feature_names_in_]
         if self._encoding:
             validate_data(self, X, reset=reset, skip_check_array=True)
             columns = pd.DataFrame(X).set_axis(list(self._encoding.categories), axis=1)

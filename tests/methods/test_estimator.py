@@ -160,3 +160,22 @@ def test_numbers_are_predicted_better_than_by_their_mean(method):
         assert np.sqrt(np.mean((predicted - truth[hide]) ** 2)) < 0.85 * truth[hide].std()
     rescaled = GraphRegressor(method).fit(features, np.where(hide, np.nan, 3 * truth - 7))
     assert_allclose(rescaled.transduction_, 3 * model.transduction_ - 7, rtol=1e-3)
+
+
+@pytest.mark.parametrize("text", [{}, {"kind": NAMES}])
+def test_a_later_frames_columns_are_matched_by_name(text):
+    frame = pd.DataFrame(X).add_prefix("c").assign(**text)
+    model = MSGL().fit(frame, np.where(HIDE, -1, Y))
+    shuffled = frame.iloc[:, ::-1].assign(extra="any")
+    assert_array_equal(model.predict_proba(shuffled), model.predict_proba(frame))
+    with pytest.raises(InputError, match="missing: 'c3'"):
+        model.predict(frame.drop(columns="c3"))
+
+
+def test_a_column_of_mostly_unseen_values_is_warned_of(recwarn):
+    frame = pd.DataFrame({"size": X[:, 0], "sweet": np.where(Y, "yes", "no")})
+    model = MSGL().fit(frame, Y)
+    model.predict(frame[:5].assign(sweet=["yes", "Yes", None, None, None]))
+    assert not recwarn
+    with pytest.warns(UserWarning, match="'sweet' were never seen.*'No', 'Yes'"):
+        model.predict(frame.assign(sweet=frame.sweet.str.title()))
