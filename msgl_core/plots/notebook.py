@@ -4,6 +4,7 @@ import html
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from msgl_core.experiments.setup import Setup, Source
 from msgl_core.messages import listed, quoted
 from msgl_core.methods.estimator import Estimator
 from msgl_core.methods.labels import hidden_rows, label_column
+from msgl_core.methods.step import Fit
 from msgl_core.plots import board, static
 from msgl_core.plots.replay import page
 from msgl_core.plots.run import Run
@@ -26,6 +28,7 @@ from msgl_core.threads import one_blas_thread
 
 MAIN_PLOTS = 4
 REPLAY_HEIGHT = 720
+"""Until the page has fitted its frame to itself."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,28 @@ def _watched(model: Estimator, truth: ArrayLike | None) -> Run:
     def watch() -> Run:
         run = Run(Recording(setup))
         list(run.work({setup.problem_key: copy(problem)}))
+        if not _ends_as(model._fit, run.recording):
+            raise InputError(
+                "A plot takes the fit's steps again, and they now end elsewhere. Fit again if a "
+                "function that the method uses has changed, and seed any randomness in `steps`."
+            )
         return run
 
-    return problem.shared(("watched", setup.key), watch, keep=1)
+    return problem.shared(("watched", model._fit, setup.key), watch, keep=1)
+
+
+def _ends_as(fit: Fit, recording: Recording) -> bool:
+    view, step = recording.last_view, recording.last_step
+    assert view
+    pairs: list[tuple[Any, Any]] = [
+        (fit.history[-1].step, view.step),
+        (fit.step.objective, step.objective),
+        (fit.step.metric, step.metric),
+        (fit.predictor.estimates[view.sample.rows], view.picture.estimates),
+    ]
+    return all(
+        a is b if a is None or b is None else np.allclose(a, b, equal_nan=True) for a, b in pairs
+    )
 
 
 def _with_truth(model: Estimator, truth: ArrayLike) -> Dataset:

@@ -9,19 +9,19 @@ import plotly.graph_objects as go
 from msgl_core.plots.figure import Figure, Trace
 from msgl_core.plots.text import literal
 
-ROW_HEIGHT = 360
+HEIGHT, ROW_HEIGHT = 520, 360
 GUTTER = 0.17  # of the width, for two axes and their titles
 KEY = {"orientation": "h", "bgcolor": "rgba(0,0,0,0)", "font": {"size": 12}}
 LINKS = ("anchor", "overlaying", "scaleanchor")
 """Where one axis names another."""
 
 
-def to_plotly(figure: Figure) -> go.Figure:
-    title = {
-        "text": literal(figure.title, 120),
-        "subtitle": {"text": literal(figure.equation, 160)},
-    }
-    layout = {"template": "plotly_white", "title": title, **figure.layout}
+def to_plotly(figure: Figure, *remarks: str) -> go.Figure:
+    """The remarks say what a page says around the figure."""
+    key = " · ".join(filter(None, [figure.equation, *remarks]))
+    title = {"text": literal(figure.title, 120), "subtitle": {"text": literal(key, 200)}}
+    frame = {"height": HEIGHT, "margin": {"t": 90, "b": 50, "l": 60, "r": 30}}
+    layout = {"template": "plotly_white", "title": title, **frame, **figure.layout}
     return go.Figure(figure.data + figure.moving, layout)
 
 

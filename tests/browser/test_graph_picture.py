@@ -250,6 +250,7 @@ def test_a_notebooks_replay_plays_and_explains_with_no_server(visit, tmp_path):
     inner = page.locator("iframe").element_handle().content_frame()
     at_rest(inner)
     expect(inner.locator('[data-panel="error"] strong')).to_have_text("Answers changed")
+    inner.wait_for_function("innerHeight > 720 && innerHeight >= document.body.scrollHeight")
     last = inner.evaluate(f"{PICTURE}.places")
     page.mouse.click(*place_of(inner, loneliest(inner, unlabelled(inner))))
     expect(card(inner)).to_contain_text("Decided most by row")

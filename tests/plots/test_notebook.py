@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_iris
 from sklearn.exceptions import NotFittedError
 
-from msgl_core import MSGL, PGML, Auto, GraphRegressor, Poisson
+from msgl_core import MSGL, PGML, Auto, FixedKernel, GraphRegressor, Poisson
 from msgl_core.errors import InputError
 
 X, CODES = load_iris(return_X_y=True)
@@ -50,3 +50,19 @@ def test_a_wrong_name_lists_the_right_ones_and_no_fit_is_said_so():
         MSGL().plot()
     with pytest.raises(InputError, match=r"graph.*discs"):
         MSGL().fit(X, Y).plot("disks")
+
+
+def test_a_plot_shows_the_latest_fit_or_says_that_it_cannot():
+    floor = [0.01]
+    model = FixedKernel(response=lambda x: floor[0] + x)
+    before = model.fit(X, Y).plot("spectrum")
+    floor[0] = 10
+    assert model.plot("spectrum") == before
+    with pytest.raises(InputError, match="end elsewhere"):
+        model.replay(TRUTH)
+    assert model.fit(X, Y).plot("spectrum") != before
+
+
+def test_the_graph_has_room():
+    layout = MSGL().fit(X, Y).plot("graph").layout
+    assert layout.height - layout.margin.t - layout.margin.b > 350
