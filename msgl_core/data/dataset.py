@@ -39,7 +39,9 @@ class Dataset:
 
     @classmethod
     def from_arrays(cls, features: Array, labels: Array, n_classes: int = 0, **more: Any) -> Self:
-        """With numbers for names."""
+        """With numbers for names. Class codes run up to the highest, unless `n_classes` says."""
+        if labels.dtype.kind in "iu":
+            n_classes = n_classes or int(labels.max()) + 1
         names = tuple(f"feature {index + 1}" for index in range(features.shape[1]))
         return cls("data", features, labels, names, tuple(map(str, range(n_classes))), **more)
 

@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Self, TypeGuard
 
 import pandas as pd
 
 from msgl_core.data import catalogue
 from msgl_core.data.dataset import Dataset
+from msgl_core.data.reading.column import FEW
 from msgl_core.data.splits import Split, Splitter
 from msgl_core.errors import Failure, InputError
 from msgl_core.experiments import markup
@@ -18,7 +19,13 @@ from msgl_core.experiments.parallel.batch import results
 from msgl_core.experiments.parallel.task import Task
 from msgl_core.memo import Memo
 from msgl_core.messages import counted
+from msgl_core.methods.estimator import Estimator
+from msgl_core.methods.labels import class_codes, label_column
+from msgl_core.methods.regressor import _values
 from msgl_core.parameters import Parameter, check_parameters, parameter, parameters_of
+
+type Data = Dataset | str | tuple[Any, Any]
+"""A dataset, its name in the catalogue, or (X, y)."""
 
 MOST_RUNS = 100_000
 FIXED = "the fixed split"
@@ -108,11 +115,33 @@ class Study[T: KeyedTask, R](ABC):
         return markup.to_latex(self.table())
 
 
-def as_dataset(data: Dataset | str) -> Dataset:
-    dataset = catalogue.load(data) if isinstance(data, str) else data
-    if not dataset.target.labelled.any():
-        raise InputError(f"{dataset.name} has no labels, so no error can be measured on it.")
-    return dataset
+def as_dataset(data: Data) -> Dataset:
+    if isinstance(data, str):
+        data = catalogue.load(data)
+    elif is_pair(data):
+        data = _of_arrays(*data)
+    if not isinstance(data, Dataset):
+        raise InputError(f"Give a dataset's name, a Dataset or (X, y), not {type(data).__name__}.")
+    if not data.target.labelled.any():
+        raise InputError(f"{data.name} has no labels, so no error can be measured on it.")
+    return data
+
+
+def is_pair(data: object) -> TypeGuard[tuple[Any, Any]]:
+    """Whether it is (X, y), and not two datasets."""
+    first = data[0] if isinstance(data, tuple) and len(data) == 2 else ""
+    return not isinstance(first, str | Dataset | tuple)
+
+
+def _of_arrays(X: Any, y: Any) -> Dataset:
+    """As `fit` takes them. Floats are numbers to predict, unless they are a few whole ones."""
+    (dataset, _), column = Estimator()._dataset_of(X, None), label_column(y)
+    if len(column) != len(dataset.features):
+        raise InputError(f"X has {len(dataset.features):,} rows, but y has {len(column):,}.")
+    if column.dtype.kind == "f" and (column.nunique() > FEW or (column % 1).any()):
+        return dataset.with_labels(_values(column))
+    classes, labels = class_codes(column, -1)
+    return replace(dataset, labels=labels, class_names=tuple(map(str, classes)))
 
 
 def split_of(dataset: Dataset, splitter: Splitter, cache: Memo) -> Split:

@@ -14,7 +14,7 @@ from msgl_core.experiments.compare.comparison import Comparison
 from msgl_core.experiments.compare.differences import against
 from msgl_core.experiments.compare.presets import MEAN, Growth
 from msgl_core.experiments.compare.tables import Tables, scores_of
-from msgl_core.messages import duration
+from msgl_core.messages import duration, listed
 from msgl_core.methods.registry import METHODS
 from msgl_core.plots import colours
 from msgl_core.plots.figure import LARGE_TYPE, Figure, Trace, axis, dots, line
@@ -60,21 +60,26 @@ class Style:
         return np.array([columns[name] for name in rows.dataset]) + self.offset
 
 
-def plot(comparison: Comparison, view: str) -> go.Figure:
+def plot(comparison: Comparison, view: str, labels: float | None) -> go.Figure:
     from msgl_core.plots.static import to_plotly
 
-    first = (tables := comparison.tables())[0]
-    by_class = [table for table in tables if table.splitter.per_class]
+    tables = comparison.tables()
+    amounts = [table.splitter.per_class or table.splitter.share for table in tables]
+    if labels not in (None, *amounts):
+        raise InputError(f"This comparison has no labels={labels}. It has {listed(amounts)}.")
+    table = tables[amounts.index(labels) if labels else 0]
+    by_class = [each for each in tables if each.splitter.per_class]
     views = {
-        "error": lambda: errors(first),
-        "time": lambda: times(first),
-        "trade-off": lambda: error_against_time(first),
-        "differences": lambda: differences(first, comparison.entrants[0].label),
+        "error": lambda: errors(table),
+        "time": lambda: times(table),
+        "trade-off": lambda: error_against_time(table),
+        "differences": lambda: differences(table, comparison.entrants[0].label),
         "labels": lambda: error_against_labels(by_class or tables),
     }
     if view not in views:
         raise InputError(f"There is no plot {view!r}. Choose from {', '.join(views)}.")
-    return to_plotly(views[view]())
+    hollow = "hollow: may be chance" if view == "differences" else ""
+    return to_plotly(views[view](), hollow, "" if view == "labels" else table.protocol)
 
 
 def styles(comparison: Comparison) -> list[Style]:

@@ -34,7 +34,9 @@ Drawing = tuple[list[Trace], dict[str, Any]]
 def plot(sweep: Sweep, quantity: str) -> go.Figure:
     from msgl_core.plots.static import to_plotly
 
-    return to_plotly(of(Findings(sweep), quantity))
+    findings = Findings(sweep)
+    star = "★ the best by validation" if _starred(findings, quantity) else ""
+    return to_plotly(of(findings, quantity), star, sweep.title, sweep.labelling)
 
 
 def of(findings: Findings, quantity: str) -> Figure:

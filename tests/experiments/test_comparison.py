@@ -1,17 +1,21 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.datasets import load_diabetes
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.semi_supervised import LabelSpreading
 from sklearn.svm import SVC, LinearSVC
 
-from msgl_core import KNN, MSGL
+from msgl_core import KNN, MSGL, PGML, GraphRegressor
 from msgl_core.data import catalogue
 from msgl_core.data.dataset import LABELLED, TESTED, UNUSED, Dataset
 from msgl_core.errors import InputError
@@ -192,6 +196,61 @@ def test_a_semi_supervised_estimator_gets_the_unlabelled_rows():
     y[test] = -1
     wrong = model.fit(WINE.features, y).transduction_[test] != WINE.labels[test]
     assert error == pytest.approx(100 * wrong.mean())
+
+
+def test_a_wrapper_keeps_the_unlabelled_rows_for_its_estimator():
+    def scorer(model, X, y):
+        assert {*y} == {*model.classes_} == {0, 1, 2}
+        return model.score(X, y)
+
+    models = {
+        "bare": MSGL(P=3),
+        "nested": make_pipeline(make_pipeline("passthrough", MSGL(P=3))),
+        "search": GridSearchCV(MSGL(), {"P": [3]}, cv=2, scoring=scorer, error_score="raise"),
+        "grid": GridSearchCV(make_pipeline(SVC()), {"svc": [MSGL(P=3)]}, cv=2),
+        "vote": VotingClassifier([("only", MSGL(P=3))]),
+    }
+    comparison = Comparison("wine", models, splits=1, per_class=[2]).finish()
+    frame = comparison.frame()
+    assert list(frame.error) == [frame.error[0]] * 5
+    assert list(frame.method[frame.split_notes != ""]) == ["search", "grid", "vote"]
+    assert "only the labelled rows" in comparison.notes[0]
+
+
+def test_a_supervised_step_gets_the_labelled_rows_and_any_other_all():
+    seen = []
+
+    class Spy(LinearDiscriminantAnalysis):
+        def fit(self, X, y):
+            seen.append(sorted(y))
+            return super().fit(X, y)
+
+    wide = PCA(10)  # which needs more rows than are labelled
+    models = [make_pipeline(wide, Spy(), MSGL()), make_pipeline(PGML(), SVC())]
+    assert Comparison(WINE, models, 1, per_class=[2]).finish().frame().error.notna().all()
+    assert seen == [[0, 0, 1, 1, 2, 2]]
+
+
+def test_own_arrays_are_taken_as_an_estimator_takes_them():
+    X, y = pd.DataFrame(IRIS.features).add_prefix("c"), np.array(list("abc"))[IRIS.labels]
+    same = [IRIS, (X, y), (X, IRIS.labels + 1.0), Dataset.from_arrays(IRIS.features, IRIS.labels)]
+    assert len({Comparison(data, "knn", 1).finish().frame().error[0] for data in same}) == 1
+    (mine,) = Comparison({"mine": (X.assign(kind=y), y)}, KNN()).datasets
+    assert (mine.name, mine.feature_names[-1], mine.class_names[0]) == ("mine", "kind = c", "a")
+    numbers = Comparison(load_diabetes(return_X_y=True), make_pipeline(GraphRegressor()), 1)
+    assert 40 < numbers.finish().frame().error[0] < 70
+    assert len(Comparison(("iris", "wine"), "knn").datasets) == 2
+    with pytest.raises(InputError, match="y has 9"):
+        Comparison((X, y[:9]), "knn")
+
+
+def test_a_plot_names_its_labelling():
+    comparison = compared([IRIS], ["knn", "poisson"], 2, per_class=[1, 3])
+    for view in "error", "time", "trade-off", "differences":
+        assert "1 label a class" in comparison.plot(view).layout.title.subtitle.text
+        assert "3 labels a class" in comparison.plot(view, 3).layout.title.subtitle.text
+    with pytest.raises(InputError, match="has 1, 3"):
+        comparison.plot(labels=2)
 
 
 def test_labels_per_class_follow_their_protocol():

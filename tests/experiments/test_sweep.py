@@ -197,3 +197,15 @@ def test_cells_whose_bound_does_not_bind_share_one_solve(monkeypatch):
     monkeypatch.setattr(Problem, "field", lambda *a, **k: calls.append(a) or field(*a, **k))
     swept(MSGL(P=2), "a=100,1000,10000", splits=1)
     assert len(calls) == 4  # the unlearned field and the learned one, tested and validated
+
+
+@pytest.mark.parametrize("axes", [{"P": [1, 2]}, {"P": np.arange(1, 3)}, {"P": "1:2"}, "P=1,2"])
+def test_axes_are_a_mapping_or_a_text(axes):
+    (axis,) = Sweep((IRIS.features, IRIS.labels), "msgl", axes).axes
+    assert repr(axis.values) == "(1, 2)"
+
+
+def test_a_plot_explains_its_star():
+    sweep = Sweep(IRIS, "knn", "k=1,50", splits=1).finish()
+    assert "★ the best by validation" in sweep.plot().layout.title.subtitle.text
+    assert "★" not in sweep.plot("seconds").layout.title.subtitle.text

@@ -6,6 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from msgl_core.arrays import digest
 from msgl_core.data.dataset import Dataset
@@ -15,13 +16,16 @@ from msgl_core.errors import InputError
 from msgl_core.experiments.compare.entrants import Entrant
 from msgl_core.experiments.compare.entrants import entrants as entrants_of
 from msgl_core.experiments.compare.presets import Preset
-from msgl_core.experiments.compare.tables import Tables
+from msgl_core.experiments.compare.scikit_learn import ScikitLearn
+from msgl_core.experiments.compare.tables import Tables, failures, split_notes
 from msgl_core.experiments.evaluate import evaluation
 from msgl_core.experiments.parallel.task import clock
 from msgl_core.experiments.study import (
     LABELLINGS,
+    Data,
     Study,
     as_dataset,
+    is_pair,
     labelling,
     labelling_columns,
     off_default,
@@ -94,7 +98,9 @@ class Trial:
             int(split.target.labelled.sum()),
             len(split.test),
             split.baseline_error,
-            " ".join(split.notes),
+            " ".join(
+                outcome.notes if isinstance(self.entrant.method, ScikitLearn) else split.notes
+            ),
         )
 
 
@@ -103,9 +109,10 @@ class Comparison(Study[Trial, Score]):
 
     Parameters
     ----------
-    datasets : sequence of Dataset or str
-        Names are the catalogue's. One with a fixed split is run once, on that split.
-    entrants : sequence or dict
+    datasets : str, Dataset or (X, y), or a sequence or dict of them
+        A str is a name in the catalogue, and the keys of a dict are names to show. One with a
+        fixed split is run once, on that split.
+    entrants : str or estimator, or a sequence or dict of them
         Spellings such as "pgml:classifier=knn", methods, or any scikit-learn classifiers,
         regressors and pipelines. The keys of a dict are their labels.
     splits : int, default=10
@@ -127,23 +134,23 @@ class Comparison(Study[Trial, Score]):
 
     def __init__(
         self,
-        datasets: Sequence[Dataset | str],
-        entrants: Sequence[Any] | Mapping[str, Any],
+        datasets: Data | Sequence[Data] | Mapping[str, Data],
+        entrants: str | BaseEstimator | Sequence[Any] | Mapping[str, Any],
         splits: int = 10,
         shares: Sequence[float] = (),
         per_class: Sequence[int] = (),
         copies: str = Splitter.copies,
         data_settings: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
-        if not (datasets and entrants):
+        self.datasets, self.entrants = _named_apart(_datasets(datasets)), entrants_of(entrants)
+        if not (self.datasets and self.entrants):
             raise InputError("Choose at least one dataset and one method.")
-        self.datasets = _named_apart([as_dataset(data) for data in datasets])
         if len({dataset.target.kind for dataset in self.datasets}) > 1:
             numeric = ", ".join(each.name for each in self.datasets if each.target.continuous)
             raise InputError(
                 f"Errors on numbers and on classes do not compare. Compare {numeric} apart."
             )
-        self.entrants, self.data_settings = entrants_of(entrants), data_settings or {}
+        self.data_settings = data_settings or {}
         splitters = [Splitter(share) for share in shares]
         splitters += [Splitter(per_class=number) for number in per_class]
         distinct = dict.fromkeys(splitters or [Splitter()])
@@ -172,6 +179,12 @@ class Comparison(Study[Trial, Score]):
         for entrant in self.entrants:
             settings |= entrant.common
         return settings
+
+    @property
+    def notes(self) -> list[str]:
+        """What is unusual in the splits or in a model's use of them, and why any run failed."""
+        frame = self.frame()
+        return split_notes(frame) + failures(frame)
 
     def frame(self) -> pd.DataFrame:
         """One row for each trial so far, in the plan's order. Errors are in %, or RMSEs."""
@@ -212,11 +225,14 @@ class Comparison(Study[Trial, Score]):
         named = (t.errors(spread=True).add_suffix(f", {t.labelling}", axis=0) for t in tables)
         return pd.concat(named)
 
-    def plot(self, view: str = "error") -> go.Figure:
-        """One of "error", "time", "trade-off", "differences" and "labels"."""
+    def plot(self, view: str = "error", labels: float | None = None) -> go.Figure:
+        """One of "error", "time", "trade-off", "differences" and "labels".
+
+        All but the last show one of `shares` and `per_class`: `labels`, or else the first.
+        """
         from msgl_core.plots import comparison
 
-        return comparison.plot(self, view)
+        return comparison.plot(self, view, labels)
 
     def _trials(self) -> Iterator[Trial]:
         plan = product(range(self.splits), self.splitters, self.datasets)
@@ -227,6 +243,13 @@ class Comparison(Study[Trial, Score]):
 
     def _failed(self, reason: str) -> Score:
         return Score(failure=reason)
+
+
+def _datasets(given: Any) -> list[Dataset]:
+    if isinstance(given, Mapping):
+        return [replace(as_dataset(data), name=name) for name, data in given.items()]
+    alone = isinstance(given, str | Dataset) or is_pair(given)
+    return [as_dataset(data) for data in ([given] if alone else given)]
 
 
 def _named_apart(datasets: Sequence[Dataset]) -> list[Dataset]:

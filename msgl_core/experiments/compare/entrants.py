@@ -1,6 +1,6 @@
 """A method with its settings, spelled like `pgml` or `pgml:classifier=msgl:P=5`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -75,10 +75,10 @@ class Entrant:
         return self.method.key
 
 
-def entrants(
-    models: Iterable[Any] | Mapping[str, Any], common: Mapping[str, str] | None = None
-) -> list[Entrant]:
-    """One for each model, without repeats. A mapping gives their labels."""
+def entrants(models: Any, common: Mapping[str, str] | None = None) -> list[Entrant]:
+    """One for the model, or for each of several, without repeats. A mapping gives their labels."""
+    if isinstance(models, str | BaseEstimator):
+        models = [models]
     if isinstance(models, Mapping):
         return [replace(Entrant.of(each, common), label=label) for label, each in models.items()]
     every = (Entrant.of(model, common) for model in models)

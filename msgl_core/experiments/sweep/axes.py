@@ -1,5 +1,6 @@
 """The values that one parameter takes in a sweep."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log10
 from typing import Any
@@ -50,6 +51,14 @@ class Axis:
         return cls.spanning(spec, ends, int(count[0]) if count else None)
 
     @classmethod
+    def of(cls, name: str, values: Any, method: type[Method]) -> Axis:
+        """These values, or those that a text spells."""
+        if isinstance(values, str):
+            return cls.parse(f"{name}={values}", method)
+        spec = parameter_named(name, sweepable(method), method.title)
+        return cls(spec, tuple(dict.fromkeys(np.array(values, object).flat)))
+
+    @classmethod
     def spanning(
         cls, spec: Parameter, ends: tuple[float, float] | None = None, count: int | None = None
     ) -> Axis:
@@ -69,6 +78,15 @@ class Axis:
     @property
     def name(self) -> str:
         return self.spec.name
+
+
+def axes_of(
+    given: str | Sequence[Axis | str] | Mapping[str, Any], method: type[Method]
+) -> list[Axis]:
+    if isinstance(given, Mapping):
+        return [Axis.of(name, values, method) for name, values in given.items()]
+    several = [given] if isinstance(given, str) else given
+    return [Axis.parse(axis, method) if isinstance(axis, str) else axis for axis in several]
 
 
 def sweepable(method: type[Method]) -> dict[str, Parameter]:

@@ -18,6 +18,7 @@ from msgl_core.experiments.evaluate import evaluation
 from msgl_core.experiments.parallel.task import clock
 from msgl_core.experiments.study import (
     LABELLINGS,
+    Data,
     Study,
     as_dataset,
     labelling,
@@ -26,7 +27,7 @@ from msgl_core.experiments.study import (
     spelled,
     split_of,
 )
-from msgl_core.experiments.sweep.axes import Axis
+from msgl_core.experiments.sweep.axes import Axis, axes_of
 from msgl_core.experiments.sweep.findings import CellResult, Findings, Place
 from msgl_core.experiments.sweep.validation import Validation
 from msgl_core.memo import Memo
@@ -109,11 +110,12 @@ class Sweep(Study[SweepTrial, CellResult]):
 
     Parameters
     ----------
-    dataset : Dataset or str
+    dataset : str, Dataset or (X, y)
     method : Method or str
         It holds the settings that are not varied.
-    axes : sequence of str or Axis
-        Spelled as for `msgl sweep --vary`: "a", "a=1,10,100", "a=1:100" or "a=1:100:5".
+    axes : dict, str or sequence of str
+        Values by name, as {"a": [1, 10]}, or spelled as for `msgl sweep --vary`: "a",
+        "a=1,10,100", "a=1:100" or "a=1:100:5".
     splits : int, default=5
         Seeds 0 … splits − 1.
     share, per_class, copies
@@ -132,9 +134,9 @@ class Sweep(Study[SweepTrial, CellResult]):
 
     def __init__(
         self,
-        dataset: Dataset | str,
+        dataset: Data,
         method: Method | str,
-        axes: Sequence[Axis | str],
+        axes: str | Sequence[Axis | str] | Mapping[str, Any],
         splits: int = SPLITS,
         share: float = Splitter.share,
         folds: int = Validation.folds,
@@ -143,7 +145,7 @@ class Sweep(Study[SweepTrial, CellResult]):
         data_settings: Mapping[str, Any] | None = None,
     ) -> None:
         self.dataset, self.method = as_dataset(dataset), Entrant.of(method).method
-        self.axes = [Axis.parse(a, type(self.method)) if isinstance(a, str) else a for a in axes]
+        self.axes = axes_of(axes, type(self.method))
         self.splitter = Splitter(share, per_class=per_class, copies=copies)
         self.validation = Validation(folds)
         self.data_settings = data_settings or {}
