@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from msgl_core.arrays import Array
-from msgl_core.data.reading import limits
+from msgl_core.data.reading import limits, names
 from msgl_core.data.reading.categories import Categories, categorise, spelling_key
 from msgl_core.data.reading.numbers import ParsedNumbers, decimal_mark, parse_numbers
 from msgl_core.data.reading.spellings import DATE, NO_NUMBER
@@ -108,10 +108,12 @@ class Column:
         if not self.is_whole:
             return distinct > 20 or not repeats
         dense = np.ptp(self.known) <= 2 * distinct
-        if distinct <= MOST_CODES:
-            return not (repeats or distinct <= 5 or (dense and distinct <= ENOUGH_ROWS))
         counts = np.unique(self.known, return_counts=True)[1]
         tailed = counts.min() < 3 and counts.max() > 2 * counts.min()
+        if distinct <= MOST_CODES:  # neighbouring amounts are about equally common, unlike codes
+            smooth = distinct > FEW and tailed and np.diff(counts).var() < 0.75 * counts.var()
+            graded = bool(smooth) and not names.hints_at_label(self.heading)
+            return graded or not (repeats or distinct <= (ENOUGH_ROWS if dense else 5))
         return bool(tailed or not (dense and repeats) or distinct > limits.CLASSES)
 
     @property

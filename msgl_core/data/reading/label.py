@@ -50,8 +50,11 @@ def propose_label(columns: list[Column], ignored: dict[int, Omission]) -> Label:
     blank = _left_blank(pool, named)
     if marked := [c for c in blank if c in named] or blank or named:
         ranked = [c for c in marked if names.is_label(c.heading) and c.distinct] or marked
-        *_, best = sorted(ranked, key=lambda c: (c.distinct > 0, c is pool[-1], c is pool[0]))
-        rivals = tuple(c for c in dict.fromkeys([*marked, *named]) if c is not best)
+        *_, best = sorted(
+            ranked, key=lambda c: (c.distinct > 0, _foot(c) > 1, c is pool[-1], c is pool[0])
+        )
+        likely = named or [_by_place(pool).column]
+        rivals = tuple(c for c in dict.fromkeys([*marked, *likely]) if c is not best)
         return Label(best, "blanks" if blank else "name", rivals)
     return _by_place(pool)
 
@@ -82,7 +85,7 @@ def _left_blank(pool: list[Column], named: list[Column]) -> list[Column]:
         own = column.absent & ~unmeasured
         blanks, is_last = int(own.sum()), column is last
         many = blanks >= max(2, MANY_BLANKS * len(own))
-        at_foot = blanks > 0 and bool(column.absent[-column.absent.sum() :].all())
+        at_foot = blanks > 0 and _foot(column) > 0
         stands_out = blanks > everywhere - blanks * patterns[column.absent.tobytes()]
         if column in named:
             return many or at_foot or stands_out
@@ -92,12 +95,19 @@ def _left_blank(pool: list[Column], named: list[Column]) -> list[Column]:
             return True
         if is_last and (blanks > 1 or at_foot or not column.is_numeric):
             only_gaps = gappy == [column] and column.may_be_classes
-            return stands_out and (many or not named or only_gaps)
+            plainly = many and likely_last and not named and 2 * len(gappy) <= len(pool)
+            return plainly or (stands_out and (many or not named or only_gaps))
         left_empty = column.empty[own].all() or (column is pool[0] and not column.is_numeric)
         rivalled = bool(named) or (likely_last and last.may_be_classes and column is not pool[0])
         return stands_out and many and left_empty and (column.may_be_classes or not rivalled)
 
     return [*filter(intended, gappy)]
+
+
+def _foot(column: Column) -> int:
+    """The number of blanks, if they are all in one block at the foot."""
+    blanks = int(column.absent.sum())
+    return blanks if column.absent[-blanks:].all() else 0
 
 
 def _has_few_values(column: Column) -> bool:

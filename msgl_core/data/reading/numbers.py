@@ -120,11 +120,11 @@ def _limits(text: pa.Array, values: Array) -> tuple[Array, str]:
 
 
 def _thousands_point(cells: Cells, values: Array) -> int | None:
-    """A cell such as 1.280 among whole hundreds such as 625, where it is hardly a fraction."""
+    """A cell such as 1.280 or 238.800, in a column of hundreds where each point can group them."""
     if cells.type != pa.string() or not (values >= 100).any() or (values >= 1000).any():
         return None
     dotted = _matches(cells, r"\.")
-    grouped = _matches(cells.filter(dotted), r"^[1-9]\d?\.\d{3}$")
+    grouped = _matches(cells.filter(dotted), r"^[1-9]\d?\d?\.\d{3}$")
     return int(dotted.argmax()) if grouped.size and grouped.all() else None
 
 

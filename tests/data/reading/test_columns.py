@@ -354,3 +354,29 @@ def test_naming_rows_of_an_unlabelled_table_gives_it_classes():
 )
 def test_a_convention_for_the_labels_numbers_is_reported(cells, note):
     assert any(note in found for found in labelled(*cells, task="numbers").notes)
+
+
+def test_an_optional_column_does_not_outbid_the_labels_blanks():
+    optional = gappy(among("spring", "vip"), 80)
+    columns = {"a": real(), "b": real(), "promo": optional, "left": gappy(among("y", "n"))}
+    assert read(columns).label.column.name == "left"
+    at_foot = np.r_[among("y", "n")[:100], [""] * 20]
+    assert read({"a": real(), "left": at_foot, "promo": optional}).label.column.name == "left"
+
+
+def test_counts_are_numbers_and_uneven_codes_are_classes():
+    random = np.random.default_rng(0)
+    counts, codes = random.poisson(12, 300), np.repeat(np.arange(15), [1, 40, 9, 55, 2] * 3)
+    for name, values, task in (
+        ("sold", counts, "numbers"),
+        ("sold", codes, "classes"),
+        ("class", counts, "classes"),
+    ):
+        assert read({"x": random.normal(size=len(values)), name: values}, label=name).task == task
+
+
+def test_points_that_may_group_thousands_are_not_guessed():
+    content = b"m2;Preis\n109;238.800\n57;98.720\n63;149.880\n45;"
+    with pytest.raises(InputError, match="decimals or thousands"):
+        read_bytes(content, "t")
+    assert read_bytes(content, "t", decimal=",", task="numbers").dataset.labels[0] == 238_800
