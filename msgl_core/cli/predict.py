@@ -21,9 +21,10 @@ from msgl_core.errors import InputError
 from msgl_core.experiments.predict import output, verdict
 from msgl_core.experiments.predict.estimate import Estimate, estimating
 from msgl_core.experiments.predict.follow_up import learning
+from msgl_core.experiments.predict.groups import groups_of
 from msgl_core.experiments.predict.prediction import INTERVAL, Prediction, sought_class
 from msgl_core.experiments.predict.question import Question
-from msgl_core.experiments.predict.second_file import read_like
+from msgl_core.experiments.predict.second_file import OtherLabel, read_like
 from msgl_core.messages import counted, quoted
 from msgl_core.methods.base import Method
 from msgl_core.methods.registry import DEFAULT_PREDICTOR
@@ -45,6 +46,7 @@ THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.7)
     metavar="NEW",
     help="Learn from FILE, and predict every row of this file. Columns are matched by name.",
 )
+@click.option("--apply-sheet", metavar="SHEET", help="NEW's sheet.  [default: its largest table]")
 @click.option(
     "--out-separator",
     type=click.Choice([",", ";", "tab"]),
@@ -79,6 +81,7 @@ def command(
     file: Path,
     out: Path | None,
     apply: Path | None,
+    apply_sheet: str | None,
     out_separator: str | None,
     probabilities: bool,
     threshold: float | None,
@@ -96,7 +99,9 @@ def command(
         check_destination(out, out_separator, [file, apply, reading.get("edges")])
     elif not (estimate or asked):
         raise InputError("Name the file to write (--out).")
-    learner, question = method_from(method, flags), _question(file, apply, reading)
+    if apply_sheet and not apply:
+        raise InputError("--apply-sheet is a sheet of the file that --apply names. Name that too.")
+    learner, question = method_from(method, flags), _question(file, apply, apply_sheet, reading)
     dataset = question.dataset
     if threshold is not None and sought_class(dataset.target) is None:
         raise InputError("--threshold needs a label with two classes.")
@@ -132,11 +137,18 @@ def command(
         )
 
 
-def _question(file: Path, apply: Path | None, options: dict[str, Any]) -> Question:
+def _question(
+    file: Path, apply: Path | None, sheet: str | None, options: dict[str, Any]
+) -> Question:
     reading = read_data(file, options)
     if reading.label is None:
         raise InputError("There is no label to predict. `msgl cluster` finds clusters.")
-    return Question(reading, read_like(reading, file_content(apply), apply.name) if apply else None)
+    if apply is None:
+        return Question(reading)
+    try:
+        return Question(reading, read_like(reading, file_content(apply), apply.name, sheet))
+    except OtherLabel as other:
+        return _question(file, apply, sheet, options | {"label": other.label})
 
 
 def _summary(question: Question, prediction: Prediction, threshold: float | None) -> Iterator[str]:
@@ -152,7 +164,7 @@ def _summary(question: Question, prediction: Prediction, threshold: float | None
 
 def _estimate(method: Method, question: Question, threshold: float | None) -> Iterator[str]:
     try:
-        found = finish(estimating(method, question.dataset, question.wanted))
+        found = finish(estimating(method, question.dataset, question.wanted, groups_of(question)))
     except InputError as error:  # the predictions stand
         yield f"No error estimate. {error}"
         return

@@ -261,3 +261,43 @@ def test_reasons_suspects_and_rows_to_label_go_by_the_files_row_numbers(predict,
 def test_a_plainly_wrong_label_is_named_unasked_and_only_predictions_are_explained(predict):
     assert "Worth checking: the label in row 2 " in predict(clusters(flipped=[0])).stdout
     assert "has a label of its own" in predict(clusters(), "--explain", "3").stderr
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,283.36", "800.16", "NA"], [1283.36, 800.16, "NA"]),
+        (["+5.3", "-2.4", "0.5"], [5.3, -2.4, 0.5]),
+        (["+1", "-1", "0"], ["+1", "-1", "0"]),
+        (["(1.5)", "2", "3"], ["(1.5)", "2", "3"]),
+        (["03921", "17", "3"], ["03921", "17", "3"]),
+        (["5730900397281932", "17", "3"], ["5730900397281932", "17", "3"]),
+    ],
+)
+def test_a_workbook_has_all_of_a_columns_numbers_or_none(predict, tmp_path, cells, values):
+    rows = 'v,x,y / "{}",0.5,a / "{}",9,b / "{}",1,'.format(*cells)
+    predict(rows, "--ignore", "v", "--method", "knn", out="out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [row[0] for row in sheet.values][1:] == values
+
+
+def test_predicted_classes_have_the_type_of_a_workbooks_labels(tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    for row in ["x", "paid"], [0.5, True], [9, False], [1, None]:
+        sheet.append(row)
+    book.save(tmp_path / "in.xlsx")
+    CliRunner().invoke(main, ["predict", f"{tmp_path}/in.xlsx", "--out", f"{tmp_path}/out.xlsx"])
+    _, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert [repr(row[2]) for row in rows] == ["True", "False", "True"]
+
+
+def test_skewed_amounts_have_few_suspects_and_no_negative_bounds(predict):
+    random = np.random.default_rng(0)
+    x = random.uniform(size=220)
+    amounts = np.exp(10 + 4 * x + random.normal(0, 0.3, 220)).round()
+    amounts[x.argmin()] *= 30
+    rows = [f"{x[i]:.3f},{amounts[i] if i < 200 else ''}" for i in range(220)]
+    result = predict(" / ".join(["x,revenue", *rows]), "--suspects", "20")
+    suspects = [int(row[0]) for row in listed_rows(result.stdout, "speak against")]
+    assert x.argmin() + 2 in suspects and len(suspects) <= 8
+    assert min(float(row[3]) for row in result.rows[1:]) == 0

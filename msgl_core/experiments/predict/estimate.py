@@ -9,8 +9,9 @@ from scipy.stats import rankdata
 from msgl_core.arrays import Array
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.splits import Split
+from msgl_core.experiments.predict.groups import Groups, shares_with_kin
 from msgl_core.experiments.predict.prediction import decide, margins_of, sought_class
-from msgl_core.messages import counted, listed
+from msgl_core.messages import counted, listed, quoted
 from msgl_core.methods.base import Method
 from msgl_core.targets import Classes, Target
 from msgl_core.work import Work
@@ -98,10 +99,13 @@ class Estimate:
         )
 
 
-def estimating(method: Method, dataset: Dataset, wanted: Array | None = None) -> Work[Estimate]:
+def estimating(
+    method: Method, dataset: Dataset, wanted: Array | None = None, groups: Groups | None = None
+) -> Work[Estimate]:
     """`wanted` are the rows to predict, by default all blank ones. They are never counted."""
     target = dataset.target
-    leaders = _leaders(dataset, np.flatnonzero(~target.labelled) if wanted is None else wanted)
+    wanted = np.flatnonzero(~target.labelled) if wanted is None else wanted
+    leaders = _leaders(dataset, wanted, groups)
     truth, estimates, margins = [], [], []
     for split in folds(target, leaders):
         fit = yield from method.run(method.problem(dataset, split.visible))
@@ -111,8 +115,9 @@ def estimating(method: Method, dataset: Dataset, wanted: Array | None = None) ->
             margins.append(found[split.test])
     notes = []
     if copies := int(np.sum(leaders != np.arange(len(leaders)))):
+        same = quoted(groups.name) if groups else "features"
         notes.append(
-            f"The table has {counted(copies, 'labelled row')} with the same features as another. "
+            f"The table has {counted(copies, 'labelled row')} with the same {same} as another. "
             "Such twins were held out together, so this is the error on rows that have none."
         )
     if isinstance(target, Classes):
@@ -132,27 +137,28 @@ def folds(target: Target, leaders: Array) -> Iterator[Split]:
             return
 
 
-def _leaders(dataset: Dataset, wanted: Array) -> Array:
+def _leaders(dataset: Dataset, wanted: Array, groups: Groups | None) -> Array:
     """For each row, itself or a labelled twin that it is to be held out with.
 
-    Twins are parted only so often that tested rows have a labelled twin as often as wanted rows.
+    Twins are rows of one group, or else rows with equal features. They are parted only so often
+    that tested rows have a labelled twin as often as wanted rows.
     """
     leaders, labelled = np.arange(len(dataset.labels)), np.flatnonzero(dataset.target.labelled)
-    if dataset.adjacency is not None or (not wanted.size and dataset.first_copies is None):
+    if dataset.adjacency is not None or not (
+        groups or wanted.size or dataset.first_copies is not None
+    ):
         return leaders
-    kinds = _twins(dataset)
-    counts = np.bincount(kinds[labelled], minlength=len(leaders))
-    among_labelled = np.mean(counts[kinds[labelled]] > 1)
-    among_wanted = np.mean(counts[kinds[wanted]] > 0) if wanted.size else 0.0
-    parted = np.random.default_rng(0).random(len(counts)) * among_labelled < among_wanted
-    first = np.zeros(len(counts), int)
+    kinds = groups.codes if groups else twins(dataset)
+    among_labelled, among_wanted = shares_with_kin(kinds, labelled, wanted)
+    parted = np.random.default_rng(0).random(2 * len(kinds)) * among_labelled < among_wanted
+    first = np.zeros(len(parted), int)
     first[kinds[labelled[::-1]]] = labelled[::-1]
     joined = labelled[~parted[kinds[labelled]]]
     leaders[joined] = first[kinds[joined]]
     return leaders
 
 
-def _twins(dataset: Dataset) -> Array:
+def twins(dataset: Dataset) -> Array:
     """(rows,) equal codes for rows with equal features."""
     rows = np.ascontiguousarray(np.nan_to_num(dataset.features, nan=np.inf, posinf=np.inf) + 0.0)
     return np.unique(rows.view(f"V{rows.shape[1] * 8}").ravel(), return_inverse=True)[1]

@@ -17,6 +17,8 @@ from msgl_core.work import Work
 
 OUTLYING = 4.5
 """A number is suspect beyond this many median residuals, which is 3 σ for normal ones."""
+ALIKE_ROWS = 31
+"""The median is also taken among this many rows with the nearest answers, and the larger counts."""
 NAMED_CLASSES = 3
 
 
@@ -53,7 +55,11 @@ class Learned:
     def suspects(self) -> Work[pd.DataFrame]:
         """The `given` and the `likelier` label, and the `doubt`, where the other rows disagree."""
         found = yield from review.suspects(self.method, self.problem, self.fit)
-        least = OUTLYING * found["doubt"].median() if self.problem.target.continuous else 0
+        least: pd.Series | int = 0
+        if self.problem.target.continuous:  # large numbers often have large residuals
+            residuals = found.sort_values("likelier")["doubt"]
+            typical = residuals.rolling(ALIKE_ROWS, min_periods=1, center=True).median()
+            least = OUTLYING * typical.clip(residuals.median()).sort_index()
         found = found[found["doubt"] > least]
         rows = found["row"].to_numpy()
         given, likelier = self.question.dataset.labels[rows], found["likelier"].to_numpy()
@@ -69,7 +75,7 @@ class Learned:
 
     def spelled(self, labels: Array) -> list[str]:
         names = self.question.dataset.class_names
-        return [names[int(label)] if names else f"{label:.6g}" for label in labels]
+        return [names[int(label)] if names else f"{float(f'{label:.6g}'):.15g}" for label in labels]
 
 
 def learning(method: Method, question: Question) -> Work[Learned]:

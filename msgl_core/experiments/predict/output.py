@@ -11,7 +11,8 @@ import pyarrow as pa
 from msgl_core.arrays import Array
 from msgl_core.data.encoding import distinct_names
 from msgl_core.data.reading import Reading
-from msgl_core.data.reading.spellings import tidied
+from msgl_core.data.reading.numbers import OTHER_MARK, PATTERNS
+from msgl_core.data.reading.spellings import is_number, tidied
 from msgl_core.data.reading.table import Table, spelled
 from msgl_core.data.writing import to_csv, to_workbook
 from msgl_core.experiments.predict.prediction import Prediction
@@ -20,8 +21,8 @@ from msgl_core.experiments.predict.second_file import SecondFile
 WORKBOOK = "xlsx"
 """A form of output. Any other is a separator."""
 DIGITS = 4
-PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
-"""A number that a workbook can hold with no loss. 007 and +1 stay text."""
+CODE = re.compile(r"-?0\d.*|\+\d+|-?\d{16}.*")
+"""A number that a workbook would change: 007, +1 or one of many digits."""
 
 
 def own_form(table: Table) -> str:
@@ -45,8 +46,10 @@ def added_columns(
         given = prediction.target.labelled[rows]
         values = {"predicted": labels}
         if prediction.margins is not None:
-            margins = prediction.margins[rows]
-            values |= {"predicted low": labels - margins, "predicted high": labels + margins}
+            low, high = labels - prediction.margins[rows], labels + prediction.margins[rows]
+            if np.nanmin(prediction.target.labels) >= 0:  # such as a price or a count
+                low = np.maximum(low, np.minimum(labels, 0))
+            values |= {"predicted low": low, "predicted high": high}
         return pd.DataFrame({k: np.where(given, v, v.round(decimals)) for k, v in values.items()})
     shares = {"confidence": prediction.confidence(threshold)[rows]}
     if probabilities:
@@ -97,22 +100,27 @@ def _values(table: Table, mark: str) -> Iterator[list[Any]]:
 
 def _added_values(source: Reading | SecondFile, added: pd.DataFrame) -> Iterator[list[Any]]:
     for _, column in added.items():
-        yield (
-            _with_numbers(column.tolist(), source.decimal)
-            if column.dtype == "str"
-            else column.tolist()
-        )
+        values = column.tolist()
+        yield _as_labels(values, source) if column.dtype == "str" else values
+
+
+def _as_labels(names: list[str], source: Reading | SecondFile) -> list[Any]:
+    """Classes with the types that they have in the workbook's label column, such as booleans."""
+    table, index = source.table, source.label_index if isinstance(source, Reading) else None
+    if index is None or not table.is_workbook or (typed := table.typed[index]) is None:
+        return _with_numbers(names, source.decimal)
+    values = dict(zip(spelled(table.columns[index]).to_pylist(), typed, strict=True))
+    return [values.get(name, name) for name in names]
 
 
 def _with_numbers(texts: list[str], mark: str) -> list[Any]:
-    """A column of codes such as 03921 and 17 stays text throughout."""
-    if any(text[:1] == "0" and text[1:2].isdecimal() for text in texts):
-        return texts
-    thousands = "." if mark == "," else ","
-    return [
-        float(text.replace(",", ".")) if PLAIN.fullmatch(text) and thousands not in text else text
-        for text in texts
-    ]
+    """All of a column's numbers become numbers, or none: 17 stays text beside 03921 or (1.5)."""
+    pattern, numbers = re.compile(PATTERNS[mark]), dict[str, float]()
+    for text in filter(is_number, {text.strip() for text in texts}):
+        if CODE.fullmatch(text) or not pattern.fullmatch(text):
+            return texts
+        numbers[text] = float(text.replace(OTHER_MARK[mark], "").replace(mark, "."))
+    return [numbers.get(text.strip(), text) for text in texts]
 
 
 def suffix(form: str) -> str:

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.stats import rankdata
 
 from msgl_core.arrays import Array
+from msgl_core.data.copies import FEWEST_COPIES
 from msgl_core.data.dataset import Dataset
-from msgl_core.experiments.predict.estimate import Estimate
+from msgl_core.experiments.predict.estimate import Estimate, twins
 from msgl_core.experiments.predict.prediction import Prediction, sought_class
 from msgl_core.experiments.predict.question import Question
 from msgl_core.messages import counted, listed, quoted
@@ -36,10 +37,24 @@ def on_predictions(
         name = quoted(question.dataset.class_names[answers[0]])
         yield f"Every row is predicted as {name}, which is the commonest class."
     if second and (known := np.flatnonzero(second.labelled)).size:
-        error = target.error(second.truth[known], labels[question.rows_of(second)][known])
+        rows, kinds = question.rows_of(second)[known], twins(question.dataset)
+
+        def error(among: Array | slice) -> str:
+            value = target.error(second.truth[known][among], labels[rows][among])
+            return f"the {target.error_name} is {value:.3g}{target.unit}"
+
         yield (
             f"{second.name} has {counted(len(known), 'label')} of its own, which were not learned "
-            f"from. Against them, the {target.error_name} is {error:.3g}{target.unit}."
+            f"from. Against them, {error(slice(None))}."
+        )
+        new = ~np.isin(kinds[rows], kinds[target.labelled])
+        if 1 - new.mean() >= FEWEST_COPIES:
+            rest = f"On the others, {error(new)}." if new.any() else "So that tests nothing new."
+            yield f"Of those rows, {np.sum(~new):,} have the features of a labelled row. {rest}"
+    if second and second.shifted:
+        yield (
+            f"In {listed(second.shifted, 3)}, {second.name} has numbers unlike the first file's, "
+            "so the error may be far above any estimate. Check that their units agree."
         )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from msgl_core.errors import InputError
 from msgl_core.experiments.predict.estimate import Estimate, estimating
 from msgl_core.experiments.predict.follow_up import Learned, learning
+from msgl_core.experiments.predict.groups import groups_of
 from msgl_core.experiments.predict.prediction import Prediction
 from msgl_core.experiments.predict.question import Question
 from msgl_core.memo import Memo
@@ -40,7 +41,8 @@ class Filling:
         self.prediction = Prediction.of(question.dataset, learned.fit)
         yield
         try:
-            self.estimate = yield from estimating(self.method, question.dataset, question.wanted)
+            rows = question.wanted, groups_of(question)
+            self.estimate = yield from estimating(self.method, question.dataset, *rows)
             self.suspects = yield from learned.suspects()
         except InputError as refusal:
             self.no_estimate = str(refusal)

@@ -13,7 +13,7 @@ from msgl_core.messages import counted
 from msgl_core.methods.base import Method
 from msgl_core.paths import ASSETS
 from pages.ui import links, text
-from pages.ui.binding import widget_value
+from pages.ui.binding import bound, select, widget_value
 from pages.ui.upload import edges, state
 from pages.ui.upload.file_box import file_box
 from pages.ui.upload.state import Upload
@@ -33,16 +33,16 @@ _unsaved = st.components.v2.component("unsaved", js=(ASSETS / "unsaved.js").read
 
 def guard_labels(upload: Upload | None) -> None:
     """Labels given on the page are not lost unseen, to a reload or to another file."""
-    last = state.replaced()
-    unsaved = sum(each.unsaved for each in (upload, last) if each)
+    replaced = state.replaced()
+    unsaved = sum(each.unsaved for each in (upload, *replaced) if each)
     with st.container(key="unsaved-page"):
         _unsaved(key="unsaved-script", data={"unsaved": unsaved})
-    if last and last.unsaved:
+    for last in replaced:
         with st.container(horizontal=True, vertical_alignment="center"):
             labels = counted(last.unsaved, "label")
             st.warning(f"{text.markdown(last.name)} has {labels} that you have not downloaded.")
-            st.button("Go back to it", on_click=state.replace_by, args=(last,))
-            st.button("Discard them", on_click=st.session_state.pop, args=(state.REPLACED, None))
+            st.button("Go back to it", f"back {id(last)}", on_click=state.replace_by, args=(last,))
+            st.button("Discard them", f"discard {id(last)}", on_click=last.labellings.clear)
 
 
 def welcome() -> None:
@@ -87,6 +87,9 @@ def toolbar(upload: Upload, method: Method) -> None:
 
 def second_file(upload: Upload) -> None:
     if upload.second:
+        if len(upload.second_sheets) > 1:
+            binding = bound("upload-second-sheet", upload.second_sheet, upload.choose_second_sheet)
+            select("Sheet to predict", upload.second_sheets, width=140, **binding)
         label = f"Close {text.markdown(upload.second[0])}"
         st.button(label, icon=":material/close:", on_click=upload.apply_to, args=(None,))
     elif upload.reading and upload.reading.dataset.adjacency is None:

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from msgl_core.arrays import Array
+from msgl_core.data.reading.label import Label
+from msgl_core.experiments.predict.notation import written
 from msgl_core.experiments.predict.prediction import Prediction
 from msgl_core.messages import counted
 from pages.ui import text
@@ -81,7 +83,7 @@ def _form(
     """Rows left unanswered join `seen`, and are not asked about again."""
     assert upload.reading is not None
     numbers = dict(zip(rows.tolist(), upload.reading.table.row_numbers[rows].tolist(), strict=True))
-    mark = upload.reading.decimal
+    label = upload.reading.label
     keys = {row: f"{name} {upload.version} {row}" for row in numbers}
 
     def take() -> None:
@@ -89,7 +91,7 @@ def _form(
         answers = {row: answer for row, answer in given.items() if answer is not None}
         seen.update(numbers[row] for row in numbers if row not in answers)
         if answers:
-            upload.answer({row: _text(answer, mark) for row, answer in answers.items()})
+            upload.answer({row: _text(answer, label) for row, answer in answers.items()})
 
     with st.form(f"{name} labels", border=False):
         with st.container(horizontal=True):
@@ -109,5 +111,8 @@ def _ask(label: str, key: str, classes: Sequence[str]) -> None:
         st.selectbox(label, classes, None, lambda c: c or NO_LABEL, key, placeholder="", width=170)
 
 
-def _text(answer: str | float, mark: str) -> str:
-    return answer if isinstance(answer, str) else f"{answer:.15g}".replace(".", mark)
+def _text(answer: str | float, label: Label | None) -> str:
+    if isinstance(answer, str):
+        return answer
+    assert label is not None
+    return written(answer, label.column)

@@ -3,6 +3,7 @@
 import secrets
 from collections import ChainMap
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -16,11 +17,11 @@ from msgl_core.data.reading.table import Table
 from msgl_core.data.reading_options import CLUSTERS, NUMBERS, OPTIONS, Advice
 from msgl_core.errors import InputError, message_for
 from msgl_core.experiments.predict.question import Question
-from msgl_core.experiments.predict.second_file import read_like
+from msgl_core.experiments.predict.second_file import OtherLabel, read_like
 from msgl_core.experiments.setup import Source
 from pages.ui import downloads, session
 
-KEY, REPLACED, SLOT = "upload", "replaced upload", "predictions"
+KEY, REPLACED, SLOT = "upload", "replaced uploads", "predictions"
 DOWNLOADS = ("own form", "other form", "with labels")
 ACROSS_SHEETS = {"encoding", "missing", "decimal"}
 
@@ -56,6 +57,8 @@ class Upload:
     """The overrides of `read_file` that the visitor has made."""
     second: tuple[str, bytes] | None = None
     """The name and content of a file of rows to predict."""
+    second_sheet: str | None = None
+    second_sheets: tuple[str, ...] = ()
     edges: tuple[str, bytes] | None = None
     """The name and content of a file of edges between the rows."""
     is_network: bool = False
@@ -113,6 +116,7 @@ class Upload:
             self._with_answers()
         except InputError as refusal:
             batches.pop()
+            self.ask()
             self.trouble = refusal.args[0]
         else:
             self.ask()
@@ -122,7 +126,15 @@ class Upload:
         self.ask()
 
     def apply_to(self, second: tuple[str, bytes] | None) -> None:
-        self.second = second
+        self.second, self.second_sheet, self.second_sheets = second, None, ()
+        if second:
+            with suppress(InputError, MemoryError):  # `ask` says why
+                table = load_table(second[1], Options(), fewest_columns=1)
+                self.second_sheet, self.second_sheets = table.sheet or None, table.sheets
+        self.ask()
+
+    def choose_second_sheet(self, sheet: str) -> None:
+        self.second_sheet = sheet
         self.ask()
 
     def join(self, edges: tuple[str, bytes] | None) -> None:
@@ -152,7 +164,11 @@ class Upload:
         try:
             reading = self._with_answers()
             if self.second and reading.label:
-                second = read_like(reading, self.second[1], self.second[0])
+                second = read_like(reading, self.second[1], self.second[0], self.second_sheet)
+        except OtherLabel as other:
+            self.change(label=other.label)
+            self.read()
+            return
         except InputError as refusal:
             self.trouble = refusal.args[0]
         except MemoryError as error:
@@ -253,10 +269,8 @@ def receive(name: str, content: bytes) -> None:
 def replace_by(upload: Upload | None) -> None:
     """Nothing of the last table stays on show. If it has unsaved labels, it can be gone back to."""
     last = st.session_state.pop(KEY, None)
-    if replaced() is upload:
-        st.session_state.pop(REPLACED, None)
-    if last and last.unsaved:
-        st.session_state[REPLACED] = last
+    others = [each for each in (*replaced(), last) if each and each is not upload]
+    st.session_state[REPLACED] = [each for each in others if each.unsaved]
     drop_results()
     if upload is None:
         session.choices().drop_upload()
@@ -265,8 +279,9 @@ def replace_by(upload: Upload | None) -> None:
         upload.share()
 
 
-def replaced() -> Upload | None:
-    return st.session_state.get(REPLACED)
+def replaced() -> list[Upload]:
+    """Earlier tables whose labels have not been downloaded."""
+    return [each for each in st.session_state.get(REPLACED, ()) if each.unsaved]
 
 
 def drop_results() -> None:
