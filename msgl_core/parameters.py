@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from math import inf
 from numbers import Integral, Real
 from typing import Any
 
@@ -36,6 +37,13 @@ class Parameter:
     def applies(self, values: dict[str, Any]) -> bool:
         return not self.needs or values.get(self.needs[0]) in self.needs[1:]
 
+    def check_limits(self) -> None:
+        if not (self.choices or (0 if self.log else -inf) < self.low < self.high < inf):
+            raise InputError(
+                f"The parameter {self.name} needs choices, or finite limits with "
+                f"{'0 < ' if self.log else ''}low < high. It has {self.low:g} and {self.high:g}."
+            )
+
     def check(self, value: Any) -> None:
         if (value is None and self.automatic) or (self.accepts_function and callable(value)):
             return
@@ -52,6 +60,8 @@ class Parameter:
         value: Any = text
         if text == "auto" and self.automatic:
             value = None
+        elif callable(self.default) and text == self.spell(self.default):
+            value = self.default
         elif not self.choices:
             with suppress(ValueError):  # `check` refuses the text
                 value = int(text) if self.integer else float(text)

@@ -73,7 +73,7 @@ class Recording:
         problem = self.problem(problems)
         viewer = Viewer(dataset, split, problem, isinstance(method, GraphMethod))
         viewing, viewed, hidden = 0.0, 0, ~split.target.labelled
-        for index, step in enumerate(method.steps(problem)):
+        for index, step in enumerate(method.checked_steps(problem)):
             self.seconds += (solved := perf_counter()) - began
             affordable = not self.ends_only and viewing < FREE_VIEWING_SECONDS + self.seconds
             view = None

@@ -11,6 +11,7 @@ from msgl_core.arrays import HIDDEN, Array
 from msgl_core.data.adjacency import clean_adjacency
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.splits import Splitter
+from msgl_core.errors import InputError
 from msgl_core.experiments import archive
 from msgl_core.experiments.migrations import VERSION, migrated
 from msgl_core.experiments.recording import Recording
@@ -76,9 +77,11 @@ def unpack(content: bytes, name: str) -> SavedRun:
 def _build(manifest: dict[str, Any], arrays: dict[str, Array], name: str) -> SavedRun:
     _check_shapes(manifest, arrays)
     dataset = _dataset(manifest["dataset"], arrays)
-    method = method_named(manifest["method"])(**manifest["parameters"])
+    try:
+        check_parameters(method := method_named(manifest["method"])(**manifest["parameters"]))
+    except InputError as refusal:
+        raise InputError(f"{refusal} If the run used a plugin, load it with --plugin.") from None
     splitter = Splitter(**manifest["split"])
-    check_parameters(method)
     check_parameters(splitter)
     edits = {int(row): label for row, label in manifest["edits"]}
     return SavedRun(

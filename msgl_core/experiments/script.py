@@ -6,11 +6,11 @@ from msgl_core.experiments.setup import Setup
 from msgl_core.parameters import values_of
 
 TEMPLATE = '''\
-"""Reproduces a run of the graph learning dashboard.{needs}
+"""Reproduces a run of the graph learning dashboard.
 
 Run it with `python THIS_FILE.py` where the project is installed: after `pip install .` in its
 folder, or with the Python that `run.py` puts in `.venv` there.
-"""
+{needs}"""
 
 {imports}
 {plugins}dataset = {loader}
@@ -26,6 +26,7 @@ IMPORTS = (
     "from msgl_core.data.splits import Splitter\n",
     "from msgl_core.experiments.evaluate import evaluate\n",
 )
+LOAD_PLUGIN = "plugins.load_file(Path(__file__).with_name({!r}))\n"
 LOADERS = {
     "catalogue": ("from msgl_core.data import catalogue\n", "catalogue.load({})"),
     "file": ("from msgl_core.data.reading import read_file\n", "read_file({}).dataset"),
@@ -48,15 +49,17 @@ def script(setup: Setup) -> str:
     else:
         imports.append("from msgl_core.methods.registry import method_named\n")
         method = f"method_named({setup.method.name!r})"
+    needs = "" if source.kind == "catalogue" else f"Run it beside the {source.kind} it names.\n"
     if {setup.method.name, *parameters.values()} & {name for _, name in plugins.snapshot()}:
-        imports.append("from msgl_core import plugins\n")
-        files = (f"plugins.load_file({name!r})\n" for name in plugins.loaded_files)
+        files = [LOAD_PLUGIN.format(name) for name in plugins.loaded_files]
+        imports += ["from msgl_core import plugins\n", "from pathlib import Path\n" * bool(files)]
         loading = "".join(["plugins.load_installed()\n", *files])
+        needs += "It uses a plugin. Put any plugin files it names beside it, and install others.\n"
     edits = {int(row): None if v is None else float(v) for row, v in sorted(setup.edits.items())}
     target = setup.split.target
     error = f'print(f"Test {target.error_name} {{outcome.error:{target.digits}}}{target.unit}")\n'
     return TEMPLATE.format(
-        needs="" if source.kind == "catalogue" else f" Put the {source.kind} it names beside it.",
+        needs=needs,
         imports="".join(sorted(imports)),
         plugins=loading,
         loader=loader.format(", ".join([repr(source.name), *options])),

@@ -9,7 +9,7 @@ from msgl_core.data.dataset import Dataset
 from msgl_core.data.splits import Edits, Split, Splitter
 from msgl_core.errors import InputError
 from msgl_core.methods.base import Method
-from msgl_core.parameters import values_of
+from msgl_core.parameters import parameters_of, values_of
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,11 @@ class Setup:
         return self.method.scored(split)
 
     def named_parameters(self) -> dict[str, Any]:
-        """The method's, for a file. A function has no written form but its registered name."""
+        """The method's, for a file. A function has no written form, but a default needs none."""
         values = values_of(self.method)
-        if name := next((name for name in values if callable(values[name])), None):
-            raise InputError(f"The {name} is a function. Register it, and pass its name instead.")
+        for name, spec in parameters_of(self.method).items():
+            if callable(values[name]) and values.pop(name) is not spec.default:
+                raise InputError(f"The {name} is a function. Register it, and pass its name.")
         return values
 
     @property

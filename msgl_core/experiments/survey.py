@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from msgl_core.arrays import Array
-from msgl_core.errors import InputError
+from msgl_core.errors import Failure
 from msgl_core.experiments.recording import Recording
 from msgl_core.experiments.setup import Setup
 from msgl_core.parameters import Parameter
@@ -52,7 +52,7 @@ class Survey:
     ) -> None:
         self.spec, self.values, self.setup_at = spec, values, setup_at
         self.trials: dict[float, Trial | None] = {}
-        """None where the value is refused."""
+        """None where the value is refused, or its run fails."""
 
     def work(self, problems: Callable[[], dict[str, Problem]]) -> Iterator[None]:
         """Pauses after each step. `problems()` keeps the latest `Problem` between trials."""
@@ -121,7 +121,8 @@ class Survey:
             setup = self.setup_at(value)
             problem = Recording(setup).problem(problems)
             fit = yield from setup.method.run(problem)
-        except InputError:
+        except Exception as exception:
+            Failure.of(exception).log()
             return None
         step, classes = fit.step, None if problem.target.continuous else fit.predicted
         error, estimates = setup.split.error(fit.predicted), fit.predictor.estimates

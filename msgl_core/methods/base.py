@@ -19,6 +19,7 @@ from msgl_core.errors import InputError
 from msgl_core.graph import plan
 from msgl_core.inference.predictor import Predictor
 from msgl_core.kernels.polynomial import PLAIN, Polynomial
+from msgl_core.methods.checking import checked
 from msgl_core.methods.estimator import Estimator
 from msgl_core.methods.labels import class_codes, hidden_rows, label_column
 from msgl_core.methods.step import Fit, HistoryRow, Step
@@ -45,7 +46,8 @@ class _Declarative:
         # A bare `P = 5` would otherwise be overwritten by the parent's default.
         bare = {name: inherited[name].type for name in vars(cls) if name in inherited}
         cls.__annotations__ = bare | get_annotations(cls, format=Format.FORWARDREF)
-        parameters_of(_with_fields(cls))
+        for spec in parameters_of(_with_fields(cls)).values():
+            spec.check_limits()
 
 
 class Method(_Declarative, ClassifierMixin, Estimator, ABC):
@@ -67,7 +69,7 @@ class Method(_Declarative, ClassifierMixin, Estimator, ABC):
     """
 
     name: ClassVar[str]
-    """For commands and links."""
+    """For commands and links. Like `title`, it is the class's own name unless one is given."""
     title: ClassVar[str]
     summary: ClassVar[str] = ""
     targets: ClassVar[tuple[type[Target], ...]] = (Classes,)
@@ -87,6 +89,12 @@ class Method(_Declarative, ClassifierMixin, Estimator, ABC):
     )
     hidden_label: Any = -1
     """With None, −1 is a class like any other."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        cls.name = vars(cls).get("name", cls.__name__.lower())
+        cls.title = vars(cls).get("title", cls.__name__)
+        cls.summary = vars(cls).get("summary", (cls.__doc__ or "").partition("\n")[0])
+        super().__init_subclass__(**options)  # last, as a dataclass makes up a missing docstring
 
     @abstractmethod
     def steps(self, problem: Problem) -> Iterator[Step]:
@@ -136,11 +144,17 @@ class Method(_Declarative, ClassifierMixin, Estimator, ABC):
         """Equal for methods with equal results."""
         return digest(type(self), *(getattr(self, field.name) for field in fields(self)))
 
+    def checked_steps(self, problem: Problem) -> Iterator[Step]:
+        """`steps`, refusing any that cannot be used. Built-in methods are spared the cost."""
+        if type(self).__module__.startswith("msgl_core."):
+            return self.steps(problem)
+        return checked(self.steps(problem), self.title, *problem.features.shape)
+
     def run(self, problem: Problem) -> Work[Fit]:
         """Learns and predicts, with a pause after each step."""
         check_parameters(self)
         history = []
-        for index, step in enumerate(self.steps(problem)):
+        for index, step in enumerate(self.checked_steps(problem)):
             history.append(HistoryRow.of(index, step))
             yield
         predictor = self.predictor(problem, step)

@@ -6,8 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 IDEAS = ROOT / "examples/ideas.py"
+NAMESAKE = """
+from helper import g
+from msgl_core import FixedKernel, register_method
+
+@register_method
+class Mine(FixedKernel):
+    response = g
+"""
 
 
 def python(*arguments, folder=ROOT):
@@ -43,7 +53,39 @@ setup = Setup(catalogue.load("wine"), Source("catalogue", "wine"), method, Split
 open("exported.py", "w", encoding="utf-8").write(script(setup))
 """
     assert python("-c", program, folder=tmp_path).stdout == "0.5\n"
-    assert python("exported.py", folder=tmp_path).stdout.startswith("Test error")
+    assert "It uses a plugin" in (tmp_path / "exported.py").read_text("utf-8")
+    assert python(tmp_path / "exported.py").stdout.startswith("Test error")  # from another folder
+
+
+def test_a_plugin_is_a_module_that_reaches_workers_without_its_files(tmp_path):
+    pytest.importorskip("distributed")
+    (folder := tmp_path / "theirs").mkdir()
+    (folder / "helper.py").write_text("def g(eigenvalues):\n    return eigenvalues + 0.01\n")
+    (folder / "test.py").write_text(NAMESAKE)
+    program = """
+import pickle, shutil
+from concurrent.futures import ThreadPoolExecutor
+from distributed import Client
+from joblib import parallel_config
+from msgl_core import Comparison, plugins
+from msgl_core.methods.registry import METHODS
+
+plugins.load_file("theirs/test.py")
+shutil.rmtree("theirs")
+model = METHODS["mine"]().fit([[0], [1], [8], [9]], [0, -1, -1, 1])
+print(pickle.loads(pickle.dumps(model)).predict([[7]]))
+
+def failures():
+    return list(Comparison(["iris"], ["mine"], splits=1).finish().frame().failure)
+
+print(ThreadPoolExecutor(1).submit(failures).result())
+local = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+with Client(n_workers=1, threads_per_worker=2, dashboard_address=None, **local):
+    with parallel_config(backend="dask"):
+        print(failures())
+"""
+    done = python("-c", program, folder=tmp_path)
+    assert done.stdout == "[1]\n['']\n['']\n", done.stderr
 
 
 def test_an_installed_package_registers_through_its_entry_point(tmp_path):

@@ -124,7 +124,8 @@ def test_networks_numbers_edits_and_every_metric_are_kept(case, tmp_path, monkey
     ("member", "change", "message"),
     [
         ("run.json", setting(version=3), "newer release"),
-        ("run.json", setting(method="magic"), "no method 'magic'"),
+        ("run.json", setting(method="magic"), "no method 'magic'.*--plugin"),
+        ("run.json", setting(parameters={"objective": "mine"}), "not 'mine'.*--plugin"),
         ("run.json", setting(parameters={"rho": -1}), "rho must be"),
         ("run.json", lambda manifest: manifest[:50], "damaged"),
         ("labels.npy", npy(np.array([{"pickled": 1}])), "damaged"),

@@ -345,7 +345,7 @@ def test_the_default_pairs_grow_no_faster_than_the_rows():
         features = np.random.default_rng(0).normal(size=(n_rows, 3))
         method = PDCone(objective=lambda d, same: (seen.append(d.size) or 0, 0 * d))
         next(method.steps(method.problem(Dataset.from_arrays(features, np.arange(n_rows) % 5, 5))))
-        return sum(seen)
+        return sum(seen) / 3  # the start, and two evaluations that check the derivative
 
     assert count(200) == 200**2
     assert count(2_000) < 2.1 * count(1_000) < 2.1 * 1_000**2 / 6

@@ -17,6 +17,10 @@ LossFunction = Callable[[Array, Array], tuple[float, Array]]
 Loss = Callable[[Array], tuple[float, Array]]
 """The same for one batch, whose classes it knows. It may overwrite d."""
 
+PROBES, PROBE_STEP = 3, 0.01
+MISMATCH = 0.75  # of the larger: the two differ in sign, or more than fourfold
+ROUNDING = 1e-6  # of the value, which may have been found in single precision
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -71,9 +75,37 @@ class UserLoss(BatchLoss):
     def __init__(self, rows: Rows, function: LossFunction, title: str) -> None:
         self._function, self.title = function, title
         super().__init__(rows)
+        self._check_derivative()
 
     def loss_on(self, batch: Batch) -> Loss:
         return lambda d: self._checked(self._function(d, batch.same.copy()), d.shape)
+
+    def _check_derivative(self) -> None:
+        """Refuses one that is far from the value's change on each of a few small steps near M = I.
+
+        The steps are random, to break ties. Any slope between those at a step's two ends will do,
+        since a kink may lie between them.
+        """
+        rng, size = np.random.default_rng(0), self.pairs.n_features
+
+        def distances(low: float, high: float) -> Array:
+            diagonal = rng.uniform(low, high, size)
+            return self.pairs.forms(lambda points: (points, points * diagonal))
+
+        for _ in range(PROBES):
+            start, step = distances(0.9, 1.1), distances(0, PROBE_STEP)
+            before, after = self.evaluate(start), self.evaluate(start + step)
+            change = after[0] - before[0]
+            least, most = sorted(self.along(end, step)[0] for end in (before, after))
+            claim = min(max(change, least), most)
+            allowed = MISMATCH * max(abs(change), abs(claim)) + ROUNDING * abs(before[0])
+            if abs(change - claim) <= allowed:
+                return
+        raise InputError(
+            f"The objective {self.title} returns a derivative that does not fit its value. A small "
+            f"change in d moved the value by {change:.3g}, and the derivative gives {claim:.3g}. "
+            "Check its sign and its factors."
+        )
 
     def _checked(self, answer: tuple[float, Array], shape: tuple[int, ...]) -> tuple[float, Array]:
         name = f"The objective {self.title}"
