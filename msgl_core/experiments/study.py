@@ -11,7 +11,6 @@ import pandas as pd
 
 from msgl_core.data import catalogue
 from msgl_core.data.dataset import Dataset
-from msgl_core.data.reading.column import FEW
 from msgl_core.data.splits import Split, Splitter
 from msgl_core.errors import Failure, InputError
 from msgl_core.experiments import markup
@@ -20,14 +19,14 @@ from msgl_core.experiments.parallel.task import Task
 from msgl_core.memo import Memo
 from msgl_core.messages import counted
 from msgl_core.methods.estimator import Estimator
-from msgl_core.methods.labels import class_codes, label_column
-from msgl_core.methods.regressor import _values
+from msgl_core.methods.labels import class_codes, label_column, numeric_labels
 from msgl_core.parameters import Parameter, check_parameters, parameter, parameters_of
 
 type Data = Dataset | str | tuple[Any, Any]
 """A dataset, its name in the catalogue, or (X, y)."""
 
 MOST_RUNS = 100_000
+MOST_CLASSES = 12  # of labels given as floats
 FIXED = "the fixed split"
 LABELLINGS = ("share", "per_class")
 """The parameters of a split that say how many rows are labelled."""
@@ -138,8 +137,8 @@ def _of_arrays(X: Any, y: Any) -> Dataset:
     (dataset, _), column = Estimator()._dataset_of(X, None), label_column(y)
     if len(column) != len(dataset.features):
         raise InputError(f"X has {len(dataset.features):,} rows, but y has {len(column):,}.")
-    if column.dtype.kind == "f" and (column.nunique() > FEW or (column % 1).any()):
-        return dataset.with_labels(_values(column))
+    if column.dtype.kind == "f" and (column.nunique() > MOST_CLASSES or (column % 1).any()):
+        return dataset.with_labels(numeric_labels(column))
     classes, labels = class_codes(column, -1)
     return replace(dataset, labels=labels, class_names=tuple(map(str, classes)))
 

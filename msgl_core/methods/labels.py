@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import assert_all_finite, column_or_1d
+from sklearn.utils.validation import assert_all_finite, check_array, column_or_1d
 
 from msgl_core.arrays import HIDDEN, Array
 from msgl_core.errors import InputError
@@ -29,6 +29,15 @@ def hidden_rows(labels: pd.Series, hidden_label: Any) -> Array:
     if not pd.api.types.is_numeric_dtype(labels):
         hidden |= labels.astype(str).str.strip() == ""
     return hidden.to_numpy(bool)
+
+
+def numeric_labels(y: ArrayLike) -> Array:
+    """Floats, with NaN for a hidden one."""
+    column = label_column(y)
+    values = np.where(hidden_rows(column, None), np.nan, column.to_numpy())
+    return check_array(
+        values, dtype=np.float64, ensure_2d=False, ensure_all_finite="allow-nan", input_name="y"
+    )
 
 
 def class_codes(y: ArrayLike | None, hidden_label: Any) -> tuple[Array, Array]:

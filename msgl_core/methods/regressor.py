@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
-from sklearn.utils.validation import check_array
 
 from msgl_core.arrays import Array
 from msgl_core.methods.base import Method
 from msgl_core.methods.estimator import Estimator
-from msgl_core.methods.labels import hidden_rows, label_column
+from msgl_core.methods.labels import numeric_labels
 from msgl_core.methods.msgl import MSGL
 
 
@@ -52,7 +51,7 @@ class GraphRegressor(RegressorMixin, Estimator):
 
     def fit(self, X: ArrayLike | None, y: ArrayLike, adjacency: Any = None) -> Self:
         dataset, notes = self._dataset_of(X, adjacency)
-        self._learn(self._method(), replace(dataset, labels=_values(y)), notes)
+        self._learn(self._method(), replace(dataset, labels=numeric_labels(y)), notes)
         self.transduction_ = self._fit.predicted
         return self
 
@@ -61,15 +60,7 @@ class GraphRegressor(RegressorMixin, Estimator):
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """R² on the rows whose target is not hidden."""
-        predicted, values = self.predict(X), _values(y)
+        predicted, values = self.predict(X), numeric_labels(y)
         known = ~np.isnan(values)
         weights = None if sample_weight is None else np.asarray(sample_weight)[known]
         return r2_score(values[known], predicted[known], sample_weight=weights)
-
-
-def _values(y: ArrayLike) -> Array:
-    column = label_column(y)
-    values = np.where(hidden_rows(column, None), np.nan, column.to_numpy())
-    return check_array(
-        values, dtype=np.float64, ensure_2d=False, ensure_all_finite="allow-nan", input_name="y"
-    )
