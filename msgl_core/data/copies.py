@@ -31,3 +31,9 @@ def first_copies(features: Array) -> Array | None:
     for term in terms[first].T:
         near |= pd.Index(keys - term).duplicated(keep=False)
     return first[record] if 2 * near.sum() < np.sum(counts > 1) else None
+
+
+def twins(features: Array) -> Array:
+    """(rows,) equal codes for rows with equal features, by chance or not."""
+    rows = np.ascontiguousarray(np.nan_to_num(features, nan=np.inf, posinf=np.inf) + 0.0)
+    return np.unique(rows.view(f"V{rows.shape[1] * 8}").ravel(), return_inverse=True)[1]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from msgl_core.arrays import Array
+from msgl_core.data.copies import twins
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.splits import Split
 from msgl_core.experiments.predict.groups import Groups, shares_with_kin
@@ -148,7 +149,7 @@ def _leaders(dataset: Dataset, wanted: Array, groups: Groups | None) -> Array:
         groups or wanted.size or dataset.first_copies is not None
     ):
         return leaders
-    kinds = groups.codes if groups else twins(dataset)
+    kinds = groups.codes if groups else twins(dataset.features)
     among_labelled, among_wanted = shares_with_kin(kinds, labelled, wanted)
     parted = np.random.default_rng(0).random(2 * len(kinds)) * among_labelled < among_wanted
     first = np.zeros(len(parted), int)
@@ -156,9 +157,3 @@ def _leaders(dataset: Dataset, wanted: Array, groups: Groups | None) -> Array:
     joined = labelled[~parted[kinds[labelled]]]
     leaders[joined] = first[kinds[joined]]
     return leaders
-
-
-def twins(dataset: Dataset) -> Array:
-    """(rows,) equal codes for rows with equal features."""
-    rows = np.ascontiguousarray(np.nan_to_num(dataset.features, nan=np.inf, posinf=np.inf) + 0.0)
-    return np.unique(rows.view(f"V{rows.shape[1] * 8}").ravel(), return_inverse=True)[1]

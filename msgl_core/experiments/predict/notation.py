@@ -5,6 +5,7 @@ from datetime import timedelta
 import numpy as np
 import pyarrow.compute as pc
 
+from msgl_core.arrays import Array
 from msgl_core.data.reading.column import Column
 from msgl_core.data.reading.numbers import units
 from msgl_core.data.reading.table import spelled
@@ -31,14 +32,14 @@ def notation(column: Column) -> str:
 
 def in_other_units(first: Column, second: Column) -> bool:
     """By the units that they name, or by another scale along with another notation or a leap."""
-    if not second.known.size:
-        return False
     notations = {notation(first), notation(second)}
     if len(notations - {"", PERCENT, DURATION}) > 1:
         return True
+    if not (second.known.size and _on_other_scales(first, second)):
+        return False
     small, large = sorted((np.abs(column.known) for column in (first, second)), key=np.median)
-    leap = 2 * small.max() < np.quantile(large, 0.25) and _is_outside(first, second)  # no trend
-    return _on_other_scales(first, second) and bool(len(notations) > 1 or leap)
+    leap = 2 * small.max() < _quantile(large, 0.25)  # a trend would leave no such gap
+    return len(notations) > 1 or bool(leap and _is_outside(first, second))
 
 
 def is_shifted(first: Column, second: Column) -> bool:
@@ -48,15 +49,21 @@ def is_shifted(first: Column, second: Column) -> bool:
 
 
 def _on_other_scales(*columns: Column) -> bool:
-    small, large = sorted(np.quantile(np.abs(column.known), 0.75) for column in columns)
-    return bool(large > OTHER_SCALE * small > 0)
+    small, large = sorted(_quantile(np.abs(column.known), 0.75) for column in columns)
+    return large > OTHER_SCALE * small > 0
 
 
 def _is_outside(first: Column, second: Column) -> bool:
     if min(first.known.size, second.known.size) < FEWEST_ROWS:
         return False
-    low, high = np.quantile(first.known, [0.02, 0.98])
-    return not low <= np.median(second.known) <= high
+    typical = _quantile(second.known, 0.5)
+    return not _quantile(first.known, 0.02) <= typical <= _quantile(first.known, 0.98)
+
+
+def _quantile(values: Array, share: float) -> float:
+    """`np.quantile` has an overhead that adds up to seconds over thousands of columns."""
+    place = round(share * (len(values) - 1))
+    return float(np.partition(values, place)[place])
 
 
 def written(value: float, column: Column) -> str:

@@ -21,8 +21,8 @@ from msgl_core.experiments.predict.second_file import SecondFile
 WORKBOOK = "xlsx"
 """A form of output. Any other is a separator."""
 DIGITS = 4
-CODE = re.compile(r"-?0\d.*|\+\d+|-?\d{16}.*")
-"""A number that a workbook would change: 007, +1 or one of many digits."""
+CODE = re.compile(r"-?0\d.*|\+\d+|\d+[eE]\d+|-?\d{16}.*")
+"""A number that a workbook would change: 007, +1, 2E10 or one of many digits."""
 
 
 def own_form(table: Table) -> str:

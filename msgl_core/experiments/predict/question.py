@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from msgl_core.arrays import Array
+from msgl_core.data.copies import twins
 from msgl_core.data.dataset import Dataset
 from msgl_core.data.reading import Reading
 from msgl_core.errors import InputError
@@ -48,6 +49,12 @@ class Question:
         """The rows of `source` that have no label."""
         rows = self.rows_of(self.source)
         return rows[~self.dataset.target.labelled[rows]]
+
+    @cached_property
+    def has_labelled_twin(self) -> Array:
+        """(rows,) whether some labelled row has the same features."""
+        kinds = twins(self.dataset.features)
+        return np.isin(kinds, kinds[self.dataset.target.labelled])
 
     def predicted_row(self, number: int) -> int:
         """The place in `dataset` of the row with this number in `source`."""

@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 from msgl_core.arrays import Array
 from msgl_core.data.copies import FEWEST_COPIES
 from msgl_core.data.dataset import Dataset
-from msgl_core.experiments.predict.estimate import Estimate, twins
+from msgl_core.experiments.predict.estimate import Estimate
 from msgl_core.experiments.predict.prediction import Prediction, sought_class
 from msgl_core.experiments.predict.question import Question
 from msgl_core.messages import counted, listed, quoted
@@ -37,7 +37,7 @@ def on_predictions(
         name = quoted(question.dataset.class_names[answers[0]])
         yield f"Every row is predicted as {name}, which is the commonest class."
     if second and (known := np.flatnonzero(second.labelled)).size:
-        rows, kinds = question.rows_of(second)[known], twins(question.dataset)
+        rows = question.rows_of(second)[known]
 
         def error(among: Array | slice) -> str:
             value = target.error(second.truth[known][among], labels[rows][among])
@@ -47,7 +47,7 @@ def on_predictions(
             f"{second.name} has {counted(len(known), 'label')} of its own, which were not learned "
             f"from. Against them, {error(slice(None))}."
         )
-        new = ~np.isin(kinds[rows], kinds[target.labelled])
+        new = ~question.has_labelled_twin[rows]
         if 1 - new.mean() >= FEWEST_COPIES:
             rest = f"On the others, {error(new)}." if new.any() else "So that tests nothing new."
             yield f"Of those rows, {np.sum(~new):,} have the features of a labelled row. {rest}"

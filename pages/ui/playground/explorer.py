@@ -15,7 +15,7 @@ import orjson
 import streamlit as st
 
 from msgl_core.arrays import digest
-from msgl_core.errors import InputError
+from msgl_core.errors import Failure
 from msgl_core.experiments.parallel.task import TaskCache
 from msgl_core.experiments.recording import Recording
 from msgl_core.experiments.setup import Setup
@@ -82,7 +82,8 @@ class Explorer:
             try:
                 run = Run(Recording(self._setup_at(self._spec.parse(text)), ends_only=True))
                 self._previews_are_slow = not _advance(run.work(_problems()), PREVIEW_SECONDS)
-            except InputError:
+            except Exception as exception:
+                Failure.of(exception).log()
                 return None
         if self._previews_are_slow:
             return None
