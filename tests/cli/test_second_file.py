@@ -85,6 +85,15 @@ def test_the_column_that_the_second_file_leaves_open_is_the_label(predict, secon
     assert "Label:   'churned'" not in predict(gappy, second, "--label", "plan")
 
 
+def test_an_optional_column_that_is_empty_in_the_second_file_is_no_label(predict):
+    first = JANUARY.assign(
+        plan=JANUARY.plan.mask(JANUARY.index % 3 > 0),
+        churned=JANUARY.churned.mask(JANUARY.index % 9 == 0),
+    )
+    assert "and not 'plan'" in predict(first)
+    assert "Label:   'churned'" in predict(first, FEBRUARY.assign(plan=""))
+
+
 def test_a_tick_that_comes_only_afterwards_does_not_flatter(predict):
     called = np.where((JANUARY.churned == "yes") & (JANUARY.index % 10 > 0), "x", "")
     first = pd.concat([pd.Series(called, name="call"), JANUARY], axis=1)

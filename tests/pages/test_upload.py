@@ -66,3 +66,5 @@ def test_every_replaced_table_with_unsaved_labels_can_be_gone_back_to(uploaded, 
     assert state.replaced() == [first, second]
     state.replace_by(first)
     assert state.replaced() == [second, third]
+    second.labellings.clear()
+    assert state.replaced() == state.st.session_state[state.REPLACED] == [third]

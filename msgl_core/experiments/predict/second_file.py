@@ -113,9 +113,10 @@ def _matched(reading: Reading, columns: list[Column]) -> dict[str, Column]:
 
 
 def _open_rival(reading: Reading, found: dict[str, Column]) -> str | None:
-    """Of the columns that could be the label, the only one with no value here, unless it is."""
+    """The one rival of the label that the first file fills and this one does not."""
     assert reading.label is not None
-    names = [column.name for column in (reading.label.column, *reading.label.rivals)]
+    rivals = [column for column in reading.label.rivals if not column.absent.any()]
+    names = [column.name for column in (reading.label.column, *rivals)]
     left_open = [name for name in names if name not in found or found[name].absent.all()]
     return left_open[0] if len(left_open) == 1 and left_open[0] != names[0] else None
 

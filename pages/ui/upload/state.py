@@ -269,7 +269,7 @@ def receive(name: str, content: bytes) -> None:
 def replace_by(upload: Upload | None) -> None:
     """Nothing of the last table stays on show. If it has unsaved labels, it can be gone back to."""
     last = st.session_state.pop(KEY, None)
-    others = [each for each in (*replaced(), last) if each and each is not upload]
+    others = (each for each in (*replaced(), last) if each and each is not upload)
     st.session_state[REPLACED] = [each for each in others if each.unsaved]
     drop_results()
     if upload is None:
@@ -280,8 +280,10 @@ def replace_by(upload: Upload | None) -> None:
 
 
 def replaced() -> list[Upload]:
-    """Earlier tables whose labels have not been downloaded."""
-    return [each for each in st.session_state.get(REPLACED, ()) if each.unsaved]
+    """Earlier tables whose labels have not been downloaded or discarded. Others are let go."""
+    kept = [each for each in st.session_state.get(REPLACED, ()) if each.unsaved]
+    st.session_state[REPLACED] = kept
+    return kept
 
 
 def drop_results() -> None:
