@@ -52,7 +52,9 @@ def script(setup: Setup) -> str:
     needs = "" if source.kind == "catalogue" else f"Run it beside the {source.kind} it names.\n"
     if {setup.method.name, *parameters.values()} & {name for _, name in plugins.snapshot()}:
         files = [LOAD_PLUGIN.format(name) for name in plugins.loaded_files]
-        imports += ["from msgl_core import plugins\n", "from pathlib import Path\n" * bool(files)]
+        imports.append("from msgl_core import plugins\n")
+        if files:
+            imports.append("from pathlib import Path\n")
         loading = "".join(["plugins.load_installed()\n", *files])
         needs += "It uses a plugin. Put any plugin files it names beside it, and install others.\n"
     edits = {int(row): None if v is None else float(v) for row, v in sorted(setup.edits.items())}

@@ -27,7 +27,7 @@ def answered(reading: Reading, answers: Mapping[int, str]) -> Reading:
     texts[rows] = [*answers.values()]
     columns[index] = pa.array(texts, pa.string())
     if typed and (values := typed[index]) is not None:
-        known = dict(zip(spelled(table.columns[index]).to_pylist(), values, strict=True))
+        known = table.typed_values(index)
         typed[index] = values = values.copy()
         values[rows] = [known.get(text, text) for text in answers.values()]
     column = replace(label.column, table=replace(table, columns=columns, typed=typed))

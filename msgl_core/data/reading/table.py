@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -72,6 +72,11 @@ class Table:
             number, (first, last) = [*numbers][rows.argmin()], self.row_numbers[[0, -1]]
             raise InputError(f"Row {number} is not one of the table's, {first} to {last}.")
         return rows
+
+    def typed_values(self, index: int) -> dict[str, Any]:
+        """A workbook column's values by their spellings, such as True for "TRUE"."""
+        texts = spelled(self.columns[index]).to_pylist()
+        return dict(zip(texts, np.asarray(self.typed[index]), strict=True))
 
     def take(self, rows: Array) -> Self:
         numbers = self.row_numbers[rows]

@@ -107,9 +107,9 @@ def _added_values(source: Reading | SecondFile, added: pd.DataFrame) -> Iterator
 def _as_labels(names: list[str], source: Reading | SecondFile) -> list[Any]:
     """Classes with the types that they have in the workbook's label column, such as booleans."""
     table, index = source.table, source.label_index if isinstance(source, Reading) else None
-    if index is None or not table.is_workbook or (typed := table.typed[index]) is None:
+    if index is None or not table.is_workbook or table.typed[index] is None:
         return _with_numbers(names, source.decimal)
-    values = dict(zip(spelled(table.columns[index]).to_pylist(), typed, strict=True))
+    values = table.typed_values(index)
     return [values.get(name, name) for name in names]
 
 

@@ -63,12 +63,13 @@ def read_like(
         whole = load_table(content, options, fewest_columns=1)
         columns, aside = cases_of(whole, options)
         found = _matched(reading, columns)
-        if not (rival := _open_rival(reading, found)):
-            arrays = _features(reading, found)
+        if rival := _open_rival(reading, found):
+            raise OtherLabel(rival, name)
+        arrays = _features(reading, found)
+    except OtherLabel:
+        raise
     except InputError as refusal:
         raise InputError(f"{name}: {getattr(refusal.args[0], 'sentence', refusal)}") from refusal
-    if rival:
-        raise OtherLabel(rival, name)
     table, notes = columns[0].table, [*whole.notes, *account.of_rows(whole, aside)]
     if len(whole.sheets) > 1:
         notes.insert(0, f"Of {listed(whole.sheets)}, the rows of {quoted(whole.sheet)} are read.")

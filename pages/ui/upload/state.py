@@ -127,11 +127,12 @@ class Upload:
 
     def apply_to(self, second: tuple[str, bytes] | None) -> None:
         self.second, self.second_sheet, self.second_sheets = second, None, ()
-        if second:
-            with suppress(InputError, MemoryError):  # `ask` says why
-                table = load_table(second[1], Options(), fewest_columns=1)
-                self.second_sheet, self.second_sheets = table.sheet or None, table.sheets
         self.ask()
+        if second:
+            read = self.question.second if self.question else None
+            with suppress(InputError, MemoryError):  # a refused sheet can be left for another
+                table = read.table if read else load_table(second[1], Options(), fewest_columns=1)
+                self.second_sheet, self.second_sheets = table.sheet or None, table.sheets
 
     def choose_second_sheet(self, sheet: str) -> None:
         self.second_sheet = sheet
@@ -269,8 +270,9 @@ def receive(name: str, content: bytes) -> None:
 def replace_by(upload: Upload | None) -> None:
     """Nothing of the last table stays on show. If it has unsaved labels, it can be gone back to."""
     last = st.session_state.pop(KEY, None)
-    others = (each for each in (*replaced(), last) if each and each is not upload)
-    st.session_state[REPLACED] = [each for each in others if each.unsaved]
+    st.session_state[REPLACED] = [
+        each for each in (*replaced(), last) if each not in (None, upload)
+    ]
     drop_results()
     if upload is None:
         session.choices().drop_upload()
